@@ -1,0 +1,1 @@
+"""Sampling and filtering that several descriptors share."""

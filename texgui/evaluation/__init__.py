@@ -1,0 +1,1 @@
+"""Classification and retrieval scores on labelled sets."""

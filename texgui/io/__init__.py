@@ -1,0 +1,1 @@
+"""Reading images, folders and labels; writing tables, maps and projects."""

@@ -1,0 +1,1 @@
+"""The index of a folder, distances, ranking and relevance feedback."""
