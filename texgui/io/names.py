@@ -1,0 +1,27 @@
+"""File names as people read them: safe to show, in natural order, and in messages."""
+
+import os
+import re
+
+PathLike = str | os.PathLike[str]
+
+_DIGITS = re.compile(r"[0-9]+")
+_UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
+
+
+def display_name(path_or_text: object) -> str:
+    r"""Text that can be shown and saved. A byte that is not UTF-8 is spelled out, as in `\xe9`."""
+    return _UNPRINTABLE.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", str(path_or_text))
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sorts `img2` before `IMG10`, the same on every platform."""
+    return _DIGITS.sub(lambda number: number[0].zfill(20), name.casefold()), name
+
+
+def explained(error: OSError, path: PathLike, failure: str, advice: str = "") -> OSError:
+    """The same kind of error, as a sentence: "a.png cannot be opened: permission denied."."""
+    cause = (error.strerror or str(error)).rstrip(".")
+    plain = type(error)(f"{display_name(path)} {failure}: {cause[:1].lower()}{cause[1:]}.{advice}")
+    plain.errno = error.errno
+    return plain
