@@ -45,7 +45,11 @@ def maps(
         values = found.aligned(patch.shape)
         if values.shape == (height, width):
             return values
-        return np.pad(values, margins, constant_values=0 if found.kind == "codes" else np.nan)
+        return np.pad(values, margins, constant_values=found.blank)
 
     found = {"normalised": method.normalised(patch)} | method.inspect(patch).maps
+    for one in list(found.values()):
+        if one.counted is not None:
+            counted = Map("Counted", one.counted, "codes")
+            found.setdefault("counted" + one.scale, counted)
     return {name: in_image(one) for name, one in found.items()}

@@ -13,11 +13,11 @@ from texgui.descriptors.results import Block, Chart, Description, Inspection, Ma
 from texgui.pixels import CHANNELS, Array
 
 _NORMALISE = "Shift and stretch the grey values to a set mean and deviation, without clipping."
-_WHILE_NORMALISED: dict[str, Any] = {"needs": ("normalise", True), "shared": False}
+_WHILE_NORMALISED: dict[str, Any] = {"needs": ("normalise", True), "link": None}
 
 
 def normalise_by_default(on: bool) -> bool:
-    return parameter(on, "Normalise", _NORMALISE, shared=False)
+    return parameter(on, "Normalise", _NORMALISE, link=None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +68,9 @@ class Descriptor(ABC):
         """Maps and charts. Without an override, the vector as one chart."""
         return Inspection({}, [Chart(self.title, self.vector(patch), tuple(self.columns()))])
 
+    def check_vector(self) -> None:  # noqa: B027 - most descriptors have nothing to refuse
+        """Raise a ValueError if these parameters give maps only."""
+
     def inspected_as(self) -> Self:
         """These parameters less those that `inspect` ignores, so that equal means the same view."""
         return self
@@ -117,7 +120,10 @@ class Descriptor(ABC):
             )
 
     def describe(self, pixels: Any, mask: Any = None) -> Description:
-        patch = self.patch(pixels, mask)
+        return self.describe_patch(self.patch(pixels, mask))
+
+    def describe_patch(self, patch: Patch) -> Description:
+        self.check_vector()
         if not patch.count:
             why = "The region is empty." if patch.is_region else "No pixel has a finite value."
             return Description(np.full(len(self.columns()), np.nan), (why,))

@@ -1,8 +1,8 @@
 """A parameter is declared once; its control, `-p` option, preset entry and check follow."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -26,8 +26,8 @@ class Parameter:
     choices: tuple[Any, ...] = ()
     needs: tuple[str, Any] | None = None
     """It has an effect only while that other parameter has that value."""
-    shared: bool = True
-    """In the window, descriptors that use this very declaration move together."""
+    link: object = field(default_factory=object)
+    """In the window, parameters with one link move together. None is no link."""
     maps_only: bool = False
     """It never changes the vector, so it is no part of an index's key."""
 
@@ -84,7 +84,7 @@ def parameter(default: Value, label: str, help: str, **details: Any) -> Value:
     return field(default=default, metadata={"parameter": declared})
 
 
-def same_as(owner: type[Any], name: str) -> Any:
+def same_as(owner: type[Any], name: str, **changes: Any) -> Any:
     """Declare a field as another descriptor does, so that the two move together."""
-    source = owner.__dataclass_fields__[name]
-    return cast(Any, field(default=source.default, metadata=source.metadata))
+    declared = replace(owner.parameters()[name], **changes)
+    return field(default=declared.default, metadata={"parameter": declared})

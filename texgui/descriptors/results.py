@@ -33,7 +33,7 @@ class Description:
 
 @dataclass(frozen=True)
 class Map:
-    """Values laid over the image. Cell (0, 0) starts at image pixel (`origin`, `origin`)."""
+    """Values laid over the image. Cell (0, 0) starts at the row and column `origin`."""
 
     title: str
     values: Array
@@ -42,24 +42,25 @@ class Map:
     """How many codes there are, for a map of codes."""
     counted: Array | None = None
     """Where a map of codes has a value. Other maps hold NaN where they have none."""
-    origin: int = 0
+    origin: tuple[int, int] = (0, 0)
     cell: int = 1
+    scale: str = ""
+    """The ending that the names of one scale's maps share, where there are several scales."""
+
+    @property
+    def blank(self) -> float:
+        return 0 if self.kind == "codes" else np.nan
 
     def aligned(self, shape: tuple[int, ...]) -> Array:
-        """One value for each pixel of the image. Outside the map, codes are 0 and the rest NaN."""
+        """One value for each pixel of the patch, `blank` where it has none."""
         values = self.values if self.counted is None else self.values * self.counted
-        return self.spread(values, shape, 0 if self.kind == "codes" else np.nan)
-
-    def spread(self, cells: Array, shape: tuple[int, ...], outside: float) -> Array:
-        if self.cell > 1:
-            cells = cells.repeat(self.cell, 0).repeat(self.cell, 1)
-        start, skipped = max(self.origin, 0), max(-self.origin, 0)
-        cells = cells[skipped:, skipped:][: shape[0] - start, : shape[1] - start]
-        if cells.shape == shape:
-            return cells
-        full = np.full(shape, outside, cells.dtype)
-        full[start : start + cells.shape[0], start : start + cells.shape[1]] = cells
-        return full
+        if values.shape == shape and self.cell == 1:
+            return values
+        rows, columns = (
+            np.clip((np.arange(length) - start) // self.cell, 0, cells - 1)
+            for length, start, cells in zip(shape, self.origin, values.shape, strict=True)
+        )
+        return values[rows][:, columns]
 
 
 @dataclass(frozen=True)
@@ -91,5 +92,5 @@ class Probe:
 class Inspection:
     maps: dict[str, Map]
     charts: list[Chart] = field(default_factory=list)
-    probe: Callable[[int, int], Probe | None] | None = None
-    """Takes a row and a column of the patch; None where that pixel does not count."""
+    probe: Callable[[int, int, tuple[float, float, float]], Probe | None] | None = None
+    """Takes a row, a column and `Descriptor.scale`; None where that pixel does not count."""

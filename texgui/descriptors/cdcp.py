@@ -1,0 +1,92 @@
+"""The Complete Dual-Cross Pattern (Roy, Chanda, Chaudhuri, Ghosh and Dubey)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from texgui.descriptors.coding import CENTRE, Coding, centre_bits
+from texgui.descriptors.dcp import DualCross, SignCoding, cross_codes
+from texgui.descriptors.kernels.filters import CHUNK
+from texgui.descriptors.kernels.rings import sample
+from texgui.descriptors.kernels.sweep import Run
+from texgui.descriptors.parameters import parameter
+from texgui.jit import kernel
+from texgui.pixels import Array
+
+
+class CompleteCoding(SignCoding):
+    has_thresholds = True
+
+    def measure(self, run: Run) -> Array:
+        plane, inner = run.source(self.rings[1])
+        outer = self.rings[2].taps(run.band.width)
+        return _summed_sizes(plane, inner, outer, run.first, run.counted) / 8
+
+    def encode(self, run: Run, thresholds: Array, strings: Array) -> None:
+        super().encode(run, thresholds, strings)
+        centre_bits(run, self.rings[0], 0.0, strings[4])
+
+    def explain_thresholds(self, thresholds: Array) -> list[str]:
+        return [f"A size bit needs {thresholds[0]:.3g} (DCP-1) or {thresholds[1]:.3g} (DCP-2)"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cdcp(DualCross):
+    """Each cross gives a joint histogram of its sign code, its magnitude code and the centre bit.
+
+    The magnitude code is the sign code with [|dc| ≥ m] and [|dh| ≥ m], where m is the mean of all
+    the cross's |dc| and |dh|. The centre bit is [O ≥ the image's mean].
+    """
+
+    name = "cdcp"
+    title = "CDCP"
+    summary = "Complete Dual-Cross Pattern: signs, magnitudes and centre along two crosses."
+
+    mapping: str = parameter(
+        "riu2",
+        "Mapping",
+        "How 8-bit codes become bins: 10 with riu2, as published, 59 with u2, 25 with count. "
+        "none shows the raw codes, and gives maps only.",
+        choices=("riu2", "u2", "count", "none"),
+    )
+
+    def make_codings(self) -> list[Coding]:
+        codes = (
+            *cross_codes("sign", self.mapping),
+            *cross_codes("magnitude", self.mapping),
+            CENTRE,
+        )
+        if self.mapping == "none":
+            signs = self.per_cross((0,), (1,), of="sign")
+            histograms = signs + self.per_cross((2,), (3,), of="magnitude")
+        else:
+            histograms = self.per_cross((0, 2, 4), (1, 3, 4))
+        return [CompleteCoding(self.rings(), codes, histograms)]
+
+    def check_vector(self) -> None:
+        if self.mapping == "none":
+            raise ValueError(
+                "cdcp with mapping none gives maps only: its joint histograms would have 262,144 "
+                "bins. Choose riu2, u2 or count."
+            )
+
+
+@kernel
+def _summed_sizes(plane: Array, inner: Array, outer: Array, first: int, counted: Array) -> Array:
+    """Σ |dc| + |dh| for each cross. One sum a lane vectorises without reordering any."""
+    near_buffer, far_buffer = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.float32)
+    lanes = np.zeros((2, CHUNK), np.float32)
+    for done in range(0, len(counted), CHUNK):
+        counts, centre = counted[done : done + CHUNK], plane[first + done :]
+        for direction in range(8):
+            near = sample(plane, first + done, inner[direction], near_buffer[: len(counts)])
+            far = sample(plane, first + done, outer[direction], far_buffer[: len(counts)])
+            sums = lanes[direction % 2]
+            for index in range(len(counts)):
+                size = abs(near[index] - centre[index]) + abs(far[index] - near[index])
+                sums[index] += size if counts[index] else np.float32(0)
+    totals = np.zeros(2)
+    for index in range(CHUNK):
+        totals[0] += lanes[0, index]
+        totals[1] += lanes[1, index]
+    return totals
