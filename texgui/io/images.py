@@ -22,6 +22,8 @@ class Image:
     pages: int = 1
     depth: str = ""
     """How the file stores a pixel, such as "16-bit grey"."""
+    orientation: int = 1
+    """The EXIF turn that was applied, for masks that were drawn without it."""
 
     @property
     def grey(self) -> Array:
@@ -42,7 +44,7 @@ def read_image(path: PathLike, page: int = 0) -> Image:
     path = path if isinstance(path, Path) else Path(path)
     decoded = decode(path, page)
     pixels = _pixels(decoded)
-    return Image(path, pixels, page, decoded.pages, _depth(decoded, pixels))
+    return Image(path, pixels, page, decoded.pages, _depth(decoded, pixels), decoded.orientation)
 
 
 def _pixels(decoded: Decoded) -> Array:

@@ -2,11 +2,14 @@
 
 import os
 import re
+import unicodedata
 
 PathLike = str | os.PathLike[str]
 
 _DIGITS = re.compile(r"[0-9]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
+_FORBIDDEN = re.compile('[\x00-\x1f\ud800-\udfff<>:"/\\\\|?*]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 
 def display_name(path_or_text: object) -> str:
@@ -25,3 +28,14 @@ def explained(error: OSError, path: PathLike, failure: str, advice: str = "") ->
     plain = type(error)(f"{display_name(path)} {failure}: {cause[:1].lower()}{cause[1:]}.{advice}")
     plain.errno = error.errno
     return plain
+
+
+def folded(text: str) -> str:
+    """Equal for what a person takes for the same name: case, spacing and Unicode form aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def safe_stem(text: str) -> str:
+    """The start of a file name, valid on every platform and short enough to add to."""
+    stem = _FORBIDDEN.sub("_", text).encode()[:160].decode(errors="ignore").strip(". ")
+    return f"_{stem}" if not stem or _DEVICE.match(stem) else stem
