@@ -36,7 +36,8 @@ class CoDglcm(Cooccurrence):
     @cached_property
     def _dwt(self) -> Dwt:
         alike = {name: getattr(self, name) for name in Dwt.parameters()}
-        return Dwt(**alike | {"levels": self.wavelet_levels})
+        alike["levels"] = self.wavelet_levels
+        return Dwt(**alike)
 
     def blocks(self) -> list[Block]:
         if self.layout == "compact":

@@ -92,7 +92,7 @@ class Gabor(Descriptor):
         count = np.where(sums[..., 0] > 0, sums[..., 0], np.nan)
         mean = sums[..., 1] / count
         deviation = np.sqrt(np.maximum(sums[..., 2] / count - mean**2, 0))
-        return np.stack([mean, deviation], axis=-1) * unit
+        return np.stack([mean * unit, deviation * unit], axis=-1)
 
     def _magnitudes(self, run: Run, wavelength: float) -> Iterator[tuple[int, Array]]:
         """The filters are separable, and an angle shares its four products with its mirror image."""

@@ -1,6 +1,6 @@
 """The pixels that a descriptor may look at, checked once so that kernels need not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ class Patch:
     deviation: float
     corner: tuple[int, int] = (0, 0)
     """Row and column of the first pixel in the image that it was cut from."""
-    is_region: bool = field(default=False, kw_only=True)
+    is_region: bool = False
 
     @classmethod
     def of(cls, pixels: Any, mask: Any = None, channel: str = "luminance") -> "Patch":
@@ -73,7 +73,7 @@ class Patch:
         result = np.empty(source.shape, np.float32)
         parallel_map(
             lambda band: rescale(source[band], self.mean, gain, mean, result[band]),
-            bands(*source.shape, pixels=2**20),
+            bands(len(source), source.shape[1], pixels=2**20),
         )
         return result
 

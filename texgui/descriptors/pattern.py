@@ -59,7 +59,8 @@ class Pattern(Descriptor):
             np.asarray(layers[coding][0].counted).ravel()[run.place] = run.counted
 
         vectors = histograms(self.codings, sweep, thresholds, keep)
-        maps, charts = {}, []
+        maps: dict[str, Map] = {}
+        charts = []
         for coding, vector in zip(self.codings, vectors, strict=True):
             names = (code.name + coding.scale for code in coding.codes)
             maps.update(zip(names, layers[coding], strict=True))

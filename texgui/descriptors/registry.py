@@ -24,7 +24,8 @@ def descriptor_types() -> dict[str, type[Descriptor]]:
 def create(descriptor: str | Descriptor = DEFAULT, /, **values: Any) -> Descriptor:
     """A descriptor by name, or a changed copy of one. Values may be text, as typed after `-p`."""
     if isinstance(descriptor, Descriptor):
-        descriptor, values = descriptor.name, descriptor.values() | values
+        values = descriptor.values() | values
+        descriptor = descriptor.name
     kind = descriptor_types().get(str(descriptor).strip().lower())
     if kind is None:
         known = ", ".join(descriptor_types())

@@ -46,7 +46,7 @@ class Code:
         return result
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _ones(_: Any, value: Any) -> Any:
     """The processor's own count of set bits, which numba does not offer."""
     return value(value), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
@@ -54,7 +54,7 @@ def _ones(_: Any, value: Any) -> Any:
 
 @inline
 def _count_ones(value: Any) -> Any:
-    return _ones(np.uint32(value))
+    return _ones(np.uint32(value))  # type: ignore[call-arg]
 
 
 @inline

@@ -127,7 +127,7 @@ def haralick_properties(matrix: Array) -> list[float]:
         np.sum(matrix**2),
         _variance(marginal),
         np.sum(matrix / (1 + (i - j) ** 2)),
-        sums @ np.arange(len(sums)),
+        float(sums @ np.arange(len(sums))),
         _variance(sums),
         _entropy(sums),
         entropy,

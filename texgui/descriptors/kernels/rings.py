@@ -32,7 +32,8 @@ class Ring:
     def points(self) -> Array:
         """Row and column offsets. Rounding makes those on the axes exactly whole."""
         angles = np.arange(self.samples) * 2 * np.pi / self.samples
-        return np.round(self.radius * np.stack([-np.sin(angles), np.cos(angles)], axis=1), 12)
+        directions: Array = np.stack([-np.sin(angles), np.cos(angles)], axis=1)
+        return np.round(self.radius * directions, 12)
 
     @lru_cache(maxsize=256)  # noqa: B019 - rings are small values, and the cache is bounded
     def taps(self, width: int) -> Array:

@@ -28,7 +28,7 @@ def sliding_properties(levels: Array, count: int, steps: Array, window: int) -> 
         part = padded[rows.start : rows.stop + window - 1]
         _slide(part, count, steps, window, tables, result, rows.start)
 
-    parallel_map(work, bands(*levels.shape[:2], pixels=2**15, least_rows=window))
+    parallel_map(work, bands(len(levels), levels.shape[1], pixels=2**15, least_rows=window))
     np.copyto(result, np.nan, where=levels == count)
     return result
 
