@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from texgui.descriptors.base import Descriptor
-from texgui.descriptors.kernels.filters import Gaussian, correlate, gaussian_weights
+from texgui.descriptors.kernels.filters import UNFILTERED, Gaussian, correlate, gaussian_weights
 from texgui.descriptors.kernels.rings import Ring
 from texgui.descriptors.kernels.sweep import Band, Run, Sweep
 from texgui.descriptors.parameters import parameter
@@ -95,8 +95,8 @@ class Gabor(Descriptor):
         return np.stack([mean * unit, deviation * unit], axis=-1)
 
     def _magnitudes(self, run: Run, wavelength: float) -> Iterator[tuple[int, Array]]:
-        """The filters are separable, and an angle shares its four products with its mirror image."""
-        plane, width = run.band.plane(Gaussian()), run.band.width
+        """The filters are separable, and mirrored angles share their four products."""
+        plane, width = run.band.plane(UNFILTERED), run.band.width
         for index, angle in enumerate(np.radians(self._angles()[: self.orientations // 2 + 1])):
             across = _waves(wavelength, np.cos(angle))
             down = _waves(wavelength, np.sin(angle))

@@ -85,7 +85,7 @@ class Cooccurrence(Descriptor):
         return cooccurrence.symmetric_shares(sum(rest, first))
 
     def _steps(self) -> Array:
-        return np.array([_STEPS[angle] for angle in self.angles]) * np.int64(self.distance)
+        return np.array([[self.distance * step for step in _STEPS[a]] for a in self.angles])
 
     def _limits(self, patch: Patch) -> tuple[float, float]:
         """The range, in the patch's own values."""

@@ -39,7 +39,7 @@ def quantise(grey: Array, low: float, gain: float, levels: int) -> Array:
 
 @kernel
 def count_pairs(levels: Array, skipped: int, steps: Array, size: int) -> Array:
-    """Count the pairs that start in the rows after the first `skipped`, for each (row, column) step.
+    """For each (row, column) step, count the pairs that start after the first `skipped` rows.
 
     Steps never go down. The last of the `size` levels stands for outside.
     """

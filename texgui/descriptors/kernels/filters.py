@@ -34,6 +34,9 @@ class Gaussian:
         return correlate(correlate(plane, weights, 1), weights, width)
 
 
+UNFILTERED = Gaussian()
+
+
 @dataclass(frozen=True)
 class Median:
     size: int

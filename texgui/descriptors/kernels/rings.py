@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from texgui.descriptors.kernels.filters import CHUNK, Gaussian, Median
+from texgui.descriptors.kernels.filters import CHUNK, UNFILTERED, Gaussian, Median
 from texgui.jit import inline, kernel
 from texgui.pixels import Array
 
@@ -23,7 +23,7 @@ class Ring:
 
     radius: float = 0.0
     samples: int = 1
-    filter: Gaussian | Median = Gaussian()
+    filter: Gaussian | Median = UNFILTERED
 
     @property
     def reach(self) -> int:
