@@ -85,10 +85,9 @@ class Distance:
                 self._kernel(queries, shares, points[at : min(at + cached, end)], out, at)
 
         parallel_map(scan, range(0, len(points), step))
-        return out
+        return np.asarray(np.maximum(out, 0, out=out))
 
     def rooted(self, sums: Array) -> Array:
-        np.maximum(sums, 0, out=sums)
         return sums if self.power == 1 else (np.sqrt if self.power == 2 else np.cbrt)(sums)
 
 

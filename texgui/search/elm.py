@@ -48,8 +48,8 @@ class Elm:
 
     form: str = "auto"
     width: float | None = None
-    """None takes it from the training points: twice their mean squared distance."""
-    c: float = 1e4
+    """None takes it from the training points: their mean squared distance."""
+    c: float = 1_000.0
     nodes: int = 2_000
     seed: int = 0
 
@@ -69,7 +69,7 @@ class Elm:
         targets = np.equal.outer(numbers, np.arange(len(classes)))
         mean = column_means(points).astype(np.float64)
         variance = sum(np.square(part).sum() for _, part in _centred(points, mean)) / len(points)
-        width = self.width or 4 * float(variance) or 1.0
+        width = self.width or 2 * float(variance) or 1.0
         if self.form == "random" or (self.form == "auto" and len(points) > KERNEL_ROWS):
             hidden = self._random_nodes(len(mean), width)
             system, right = np.zeros((self.nodes,) * 2), np.zeros((self.nodes, len(classes)))

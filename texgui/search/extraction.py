@@ -1,9 +1,9 @@
 """The work on one image file, and the same for many: read once, cut up, describe."""
 
 import hashlib
-import time
+import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,15 +12,16 @@ import numpy as np
 
 from texgui.descriptors.base import Descriptor
 from texgui.io.images import read_image
-from texgui.io.items import Item, Problem, tiles
+from texgui.io.items import Box, Item, Problem, tiles
+from texgui.io.masks import MaskFinder, read_regions
 from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
-from texgui.search.cluster import on_cluster
-from texgui.workers import CORES, Progress, no_progress, parallel_map
+from texgui.search.batches import on_cluster, on_cores
+from texgui.workers import Progress, no_progress, parallel_map
 
-_BATCH_SECONDS = 0.4
-_BATCH_FILES = 2_048
-_BATCH_BYTES = 2**26  # on disk; it limits how many large files are in memory at once
+_Job = tuple[PathLike, Path | Problem | None]
+"""An image, and its mask or why it has none."""
+
 _DIGEST_BYTES = 2**28  # a larger file is mostly a stack, whose first page is read much faster
 
 
@@ -71,7 +72,7 @@ def check_job(descriptor: Descriptor, tile: int | None) -> None:
 def digest_of(path: PathLike) -> bytes:
     """What tells that a file has moved but not changed. Empty where that cannot be told."""
     try:
-        with Path(path).open("rb", buffering=0) as file:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             digest = hashlib.sha256()
             if (size := file.seek(0, 2)) > _DIGEST_BYTES:
                 return b""
@@ -84,27 +85,40 @@ def digest_of(path: PathLike) -> bytes:
 
 
 def extract_file(
-    path: PathLike, descriptor: Descriptor, tile: int | None = None, *, digest: bool = False
+    path: PathLike,
+    descriptor: Descriptor,
+    tile: int | None = None,
+    *,
+    mask: PathLike | None = None,
+    digest: bool = False,
 ) -> Extracted:
-    """Describe a file's first page, whole or in tiles. A bad file gives a problem, not an error."""
-    path = Path(path)
-    signature = digest_of(path) if digest else b""
+    """Describe a file's first page: whole, in tiles, or in the regions of a mask file.
+
+    A bad file gives a problem, not an error.
+    """
+    path = path if isinstance(path, Path) else Path(path)
+    signature = digest_of(path) if digest else b""  # first: a later change must not pass as a move
     try:
         image = read_image(path)
+        height, width = image.pixels.shape[:2]
         remarks = [f"Page 1 of {image.pages} was used."] if image.pages > 1 else []
-        items = [Item(path)]
-        if tile:
-            height, width = image.pixels.shape[:2]
-            boxes = tiles((height, width), tile)
-            if not boxes:
+        parts: list[tuple[Box | None, Array | None, str | None]] = [(None, None, None)]
+        if mask is not None:
+            regions = read_regions(mask, (height, width), image.orientation)
+            parts = [(region.box, region.mask, name) for name, region in regions.items()]
+        elif tile:
+            parts = [(box, None, None) for box in tiles((height, width), tile)]
+            if not parts:
                 remarks.append(f"It is smaller than a tile of {tile}, and was used whole.")
-            items = [Item(path, box) for box in boxes or [(0, 0, width, height)]]
+                parts = [((0, 0, width, height), None, None)]
 
-        def row(item: Item) -> Row:
-            description = descriptor.describe(item.cut(image.pixels))
-            return Row(item, description.vector, description.notes)
+        def row(part: tuple[Box | None, Array | None, str | None]) -> Row:
+            box, inside, region = part
+            item = Item(path, box)
+            description = descriptor.describe(item.cut(image.pixels), inside)
+            return Row(item, description.vector, description.notes, region)
 
-        return Extracted(path, parallel_map(row, items), tuple(remarks), digest=signature)
+        return Extracted(path, parallel_map(row, parts), tuple(remarks), digest=signature)
     except MemoryError:
         reason = "It does not fit in memory. Crop it or close other programs."
         return Extracted(path, problem=Problem(path, reason), transient=True)
@@ -126,6 +140,7 @@ def extract_batches(
     descriptor: Descriptor,
     tile: int | None = None,
     *,
+    masks: MaskFinder | None = None,
     progress: Progress = no_progress,
     scheduler: str | None = None,
     digest: bool = False,
@@ -133,36 +148,38 @@ def extract_batches(
     """`extract_file` of each path, in order, on all cores or on the Dask cluster at `scheduler`.
 
     A batch is a fraction of a second's work, and counts as done when the next is asked for.
+    Paths that are themselves among the `masks` are passed over.
     """
     check_job(descriptor, tile)
-    work = partial(extract_file, descriptor=descriptor, tile=tile, digest=digest)
+    if masks and tile:
+        raise ValueError("Give either masks or a tile size, not both.")
+    jobs = [_job(path, masks) for path in paths if not (masks and masks.is_mask(path))]
+    work = partial(_work, descriptor=descriptor, tile=tile, digest=digest)
     done = 0
-    progress(done, len(paths))
-    for batch in on_cluster(scheduler, work, paths) if scheduler else _on_cores(work, paths):
+    progress(done, len(jobs))
+    for batch in on_cluster(scheduler, work, jobs) if scheduler else on_cores(work, jobs, _size):
         yield batch
         done += len(batch)
-        progress(done, len(paths))
+        progress(done, len(jobs))
 
 
-def _on_cores(
-    work: Callable[[PathLike], Extracted], paths: Sequence[PathLike]
-) -> Iterator[list[Extracted]]:
-    start, count = 0, 2 * CORES
-    while start < len(paths):
-        end, size = start, 0
-        while end < min(start + count, len(paths)) and size < _BATCH_BYTES:
-            size, end = size + _size(paths[end]), end + 1
-        began = time.monotonic()
-        batch = parallel_map(work, paths[start:end])
-        growth = min(4, _BATCH_SECONDS / (time.monotonic() - began + 1e-3))
-        count = CORES * max(1, int(min(growth * len(batch), _BATCH_FILES)) // CORES)
-        start = end
-        yield batch
-
-
-def _size(path: PathLike) -> int:
+def _job(path: PathLike, masks: MaskFinder | None) -> _Job:
     try:
-        return Path(path).stat().st_size
+        return path, masks.find(path) if masks else None
+    except ValueError as error:
+        return path, Problem(Path(path), str(error))
+
+
+def _work(job: _Job, descriptor: Descriptor, tile: int | None, digest: bool) -> Extracted:
+    path, mask = job
+    if isinstance(mask, Problem):
+        return Extracted(mask.path, problem=mask)
+    return extract_file(path, descriptor, tile, mask=mask, digest=digest)
+
+
+def _size(job: _Job) -> int:
+    try:
+        return os.stat(job[0]).st_size  # noqa: PTH116
     except OSError:
         return 0
 
@@ -182,12 +199,15 @@ def extract(
     descriptor: Descriptor,
     tile: int | None = None,
     *,
+    masks: MaskFinder | None = None,
     progress: Progress = no_progress,
     scheduler: str | None = None,
 ) -> Features:
     """The rows of all files together, without the cache."""
     features = Features([], [], [])
-    for batch in extract_batches(paths, descriptor, tile, progress=progress, scheduler=scheduler):
+    for batch in extract_batches(
+        paths, descriptor, tile, masks=masks, progress=progress, scheduler=scheduler
+    ):
         for file in batch:
             features.rows.extend(file.rows)
             features.problems.extend([file.problem] if file.problem else [])

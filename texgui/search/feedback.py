@@ -11,6 +11,9 @@ from texgui.search.table import Table, ahead, filled, nearest
 SHORTLIST = 2_000
 """How many entries are compared with every mark, so that a round costs little more than a scan."""
 
+_NEIGHBOURS = 25  # the ELM's kernel is as wide as the distance to the last of these
+_C = 30.0
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -35,13 +38,25 @@ class Evidence:
 
 
 def _elm(evidence: Evidence) -> Array:
-    table, rows = evidence.table, evidence.shortlist()
+    """A kernel ELM that is to give 1 for the wanted and 0 for the unwanted.
+
+    The kernel is 1 / (1 + d/width), with d the distance's sum. Its long tail keeps far entries in
+    order, and with no mark it ranks as the distance does. A width that reached past the unwanted
+    would let one mark push away the query's whole neighbourhood.
+    """
+    table, rows, wanted = evidence.table, evidence.shortlist(), len(evidence.wanted)
     marks = np.concatenate([evidence.wanted, evidence.unwanted])
-    between, reach = Table(table.distance, marks).distances(marks), table.distances(marks, rows)
-    width = np.median(reach[0]) or 1.0
-    targets = np.arange(len(marks)) < len(evidence.wanted)
-    weights = np.linalg.solve(np.exp(-between / width) + np.eye(len(marks)) / 100, targets)
-    outputs = weights @ np.exp(-reach / width)
+    between, reach = Table(table.distance, marks).sums(marks), table.sums(marks, rows)
+    neighbours = np.sort(reach[0][reach[0] > 0])[:_NEIGHBOURS]
+    width = float(neighbours[-1]) if len(neighbours) else 1.0
+    if len(evidence.unwanted):
+        width = min(width, float(np.median(between[0, wanted:]))) or width
+
+    def kernel(sums: Array) -> Array:
+        return width / (width + sums.astype(np.float64))
+
+    system = kernel(between).T + np.eye(len(marks)) / _C
+    outputs = np.linalg.solve(system, np.arange(len(marks)) < wanted) @ kernel(reach)
     return ahead(rows, max(1, outputs.max()) - outputs, evidence.distances)
 
 

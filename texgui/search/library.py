@@ -10,13 +10,18 @@ from typing import Any, Self
 from texgui.descriptors.base import Descriptor
 from texgui.descriptors.registry import DEFAULT, create
 from texgui.io.items import Item, Problem
+from texgui.io.labels import read_dataset
 from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
+from texgui.presets import Preset, load_preset
 from texgui.search.distances import choose_distance
 from texgui.search.extraction import check_job
 from texgui.search.feedback import choose_feedback
 from texgui.search.indexer import Indexer
+from texgui.search.pipeline import Pipeline, check_pipeline
 from texgui.search.queries import Hit, Query, Resolver
+from texgui.search.ranker import Ranker
+from texgui.search.snapshot import Snapshot, stamp_of
 from texgui.workers import Progress, checkpoint, no_progress
 
 __all__ = ["Explanation", "Hit", "Library", "Query"]
@@ -45,20 +50,38 @@ class Library:
         self.tile = None if tile is None else int(tile)
         self._indexer = Indexer(self.folder, self.descriptor, self.tile)
         self._updating = Lock()
+        self._last_pipeline: tuple[tuple[object, ...], Pipeline] | None = None
+        self.options: dict[str, Any] = {"feedback": "elm", "labels": "auto"}
+        """What `search` takes where it is given no `distance`, `feedback`, `pipeline`, `labels`."""
 
     @classmethod
     def open(
         cls,
         folder: PathLike,
-        descriptor: str | Descriptor = DEFAULT,
+        descriptor: str | Descriptor | None = None,
         tile: int | None = None,
         *,
+        preset: PathLike | Preset | None = None,
+        pipeline: str | None = None,
+        labels: PathLike | None = None,
         progress: Progress = no_progress,
         scheduler: str | None = None,
         **parameters: Any,
     ) -> Self:
-        """Index what is new or changed in a folder and below it, whole or in square tiles."""
-        library = cls(folder, create(descriptor, **parameters), tile)
+        """Index what is new or changed in a folder and below it, whole or in square tiles.
+
+        Without a descriptor, it is the preset's or the default. Parameters go over a preset's.
+        """
+        options: dict[str, str] = {}
+        if preset is not None:
+            preset = preset if isinstance(preset, Preset) else load_preset(preset)
+            if not isinstance(descriptor, Descriptor):
+                name = create(descriptor or preset.descriptor).name
+                descriptor = preset.descriptors.get(name, name)
+            options = preset.options if create(descriptor).name == preset.descriptor else {}
+        library = cls(folder, create(descriptor or DEFAULT, **parameters), tile)
+        library.options |= options
+        library.options = library._options(pipeline=pipeline, labels=labels)
         library.update(progress, scheduler=scheduler)
         return library
 
@@ -67,6 +90,7 @@ class Library:
         while not self._updating.acquire(timeout=0.1):
             checkpoint()
         try:
+            self._last_pipeline = None
             self._indexer.update(progress, scheduler)
         finally:
             self._updating.release()
@@ -111,25 +135,32 @@ class Library:
         irrelevant: Iterable[Query] = (),
         *,
         distance: str | None = None,
-        feedback: str = "elm",
+        feedback: str | None = None,
         mask: Any = None,
+        pipeline: str | None = None,
+        labels: PathLike | None = None,
     ) -> list[Hit]:
         """The nearest entries, best first. `mask` picks a region of the query.
 
         A query that is an entry comes first, then its duplicates and the relevant marks.
         Irrelevant marks come after all else. Distances never fall along the list.
+        Only a `pipeline` reads `labels`; `pipeline=""` turns that of a preset off.
         """
         entries = self._indexer.snapshot
-        choose_distance(self.descriptor, distance)
-        choose_feedback(feedback)
+        options = self._options(
+            distance=distance, feedback=feedback, pipeline=pipeline, labels=labels
+        )
         resolver = Resolver(self.descriptor, entries)
         example, marks = resolver.query(query, mask), resolver.marks(relevant, irrelevant)
         if entries.ranker is None:
             if entries.fingerprint:
                 raise ValueError(f"{display_name(self.folder)} holds no image that can be read.")
             return []
-        rows, distances = entries.ranker.rank(
-            example, top, *marks, distance=distance, feedback=feedback
+        ranker: Ranker | Pipeline = entries.ranker
+        if options.get("pipeline"):
+            ranker = self._pipeline(entries, entries.ranker, options["pipeline"], options["labels"])
+        rows, distances = ranker.rank(
+            example, top, *marks, distance=options.get("distance"), feedback=options["feedback"]
         )
         return list(map(Hit, map(entries.__getitem__, rows.tolist()), distances.tolist()))
 
@@ -142,4 +173,22 @@ class Library:
             raise ValueError(f"Nothing in {display_name(self.folder)} has been indexed.")
         resolver = Resolver(self.descriptor, entries)
         vectors = resolver.vector(query, mask), resolver.vector(hit)
-        return Explanation(*vectors, entries.ranker.shares(*vectors, distance))
+        shares = entries.ranker.shares(*vectors, distance or self.options.get("distance"))
+        return Explanation(*vectors, shares)
+
+    def _options(self, **given: Any) -> dict[str, Any]:
+        options = self.options | {name: value for name, value in given.items() if value is not None}
+        choose_distance(self.descriptor, options.get("distance"))
+        choose_feedback(options["feedback"])
+        if options.get("pipeline"):
+            check_pipeline(options["pipeline"])
+        return options
+
+    def _pipeline(self, entries: Snapshot, ranker: Ranker, name: str, labels: PathLike) -> Pipeline:
+        """The last one is kept, with its trained ELMs, until the entries or a CSV file change."""
+        key = (ranker, name, labels, stamp_of(Path(labels)), stamp_of(self.folder / labels))
+        last = self._last_pipeline
+        if last is None or last[0] != key:
+            dataset = read_dataset(self.folder, labels, self.tile)
+            last = self._last_pipeline = key, Pipeline(ranker, entries.labels(dataset), name)
+        return last[1]

@@ -21,6 +21,11 @@ _FOLDS = 10
 _NO_LABEL, _REJECTED = -1, -2
 
 
+def check_pipeline(name: str) -> None:
+    if name not in PIPELINES:
+        raise ValueError(f"There is no pipeline {name!r}. Choose {' or '.join(PIPELINES)}.")
+
+
 class Pipeline:
     """Over a ranker's rows, with one label a row (None where it is not known).
 
@@ -35,8 +40,7 @@ class Pipeline:
         name: str = "paper",
         elm: Elm | None = None,
     ) -> None:
-        if name not in PIPELINES:
-            raise ValueError(f"There is no pipeline {name!r}. Choose {' or '.join(PIPELINES)}.")
+        check_pipeline(name)
         if len(labels) != len(ranker):
             raise ValueError(f"There are {len(labels)} labels for {len(ranker)} entries.")
         self.ranker, self.name, self.elm = ranker, name, elm or Elm()
@@ -56,8 +60,12 @@ class Pipeline:
         irrelevant: Iterable[Example] = (),
         *,
         distance: str | Distance | None = None,
+        feedback: str = "elm",
     ) -> Ranking:
-        """As `Ranker.rank`, with the rows that the ELM puts in the query's class first."""
+        """As `Ranker.rank`, with the rows that the ELM puts in the query's class first.
+
+        Feedback other than the retrained ELM also changes the order inside the class.
+        """
         relevant, irrelevant = list(relevant), list(irrelevant)
         own = rows_among([query])
         fold = int(self._folds[own[0]]) if len(own) and self.name == "paper" else -1
@@ -75,9 +83,9 @@ class Pipeline:
             known[rejected] = np.where(self._labels[rejected] == wanted, _REJECTED, known[rejected])
             known[liked] = known[own] = wanted
             _, classes = self._train(known)
-        marks = (relevant, irrelevant)
+        inside, members = None if feedback == "elm" else feedback, classes == wanted
         return self.ranker.rank(
-            query, top, *marks, distance=distance, feedback=None, first=classes == wanted
+            query, top, relevant, irrelevant, distance=distance, feedback=inside, first=members
         )
 
     def _train(self, labels: Array) -> tuple[Classifier, Array]:

@@ -120,7 +120,7 @@ class Ranker:
         mixed = np.where(owner == np.arange(len(blocks))[:, None], filled(other, query), query)
         points = self.space.transform(np.vstack([query, mixed], dtype=np.float32))
         points = np.compress(self._columns(points[0]), points, axis=1)
-        sums = np.maximum(Table(chosen, points[1:]).sums(points[:1])[0], 0)
+        sums = Table(chosen, points[1:]).sums(points[:1])[0]
         parts = sums / (sums.sum() or 1)
         return {block.name: float(part) for block, part in zip(blocks, parts, strict=True)}
 

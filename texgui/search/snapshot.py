@@ -13,6 +13,7 @@ import numpy as np
 
 from texgui.descriptors.base import Descriptor
 from texgui.io.items import Item
+from texgui.io.labels import Dataset
 from texgui.pixels import Array
 from texgui.search.ranker import Ranker
 from texgui.search.spaces import SPACES
@@ -84,6 +85,13 @@ class Snapshot(Sequence[Item]):
         """Each file about which there is something to say: why it has no entry, and its notes."""
         reports = json.loads(self.arrays["reports"].tobytes()) if self.arrays else []
         return [(self.folder / self._names[n], reason, notes) for n, (reason, *notes) in reports]
+
+    def labels(self, dataset: Dataset) -> Array:
+        """Each entry's label, or None where the data set does not list its file."""
+        by_path = {str(file.path): file.label for file in dataset.files}
+        start = os.path.join(self.folder, "")  # noqa: PTH118
+        labels = np.array([by_path.get(start + name) for name in self.stamps], object)
+        return np.asarray(labels[self.arrays["files"]])
 
     def rows_of_file(self, path: Path) -> range:
         """A file's entries, under whichever of its names it is given."""

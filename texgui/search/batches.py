@@ -1,5 +1,6 @@
-"""Runs the work on each file on a Dask cluster, whose workers see the same paths."""
+"""Work on many files, in order and in batches: on all cores, or on a Dask cluster."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -7,16 +8,36 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 import texgui
-from texgui.workers import checkpoint
+from texgui.workers import CORES, checkpoint, parallel_map
 
 In = TypeVar("In")
 Out = TypeVar("Out")
 
+_BATCH_SECONDS = 0.4
+_BATCH_FILES = 2_048
+_BATCH_BYTES = 2**26  # on disk; it limits how many large files are in memory at once
 _MOST_PER_TASK = 64
 
 
+def on_cores(
+    work: Callable[[In], Out], jobs: Sequence[In], size_of: Callable[[In], int]
+) -> Iterator[list[Out]]:
+    """Batches start small, so that first results come soon, and grow to a set duration."""
+    start, count = 0, 2 * CORES
+    while start < len(jobs):
+        end, size = start, 0
+        while end < min(start + count, len(jobs)) and size < _BATCH_BYTES:
+            size, end = size + size_of(jobs[end]), end + 1
+        began = time.monotonic()
+        batch = parallel_map(work, jobs[start:end])
+        growth = min(4, _BATCH_SECONDS / (time.monotonic() - began + 1e-3))
+        count = CORES * max(1, int(min(growth * len(batch), _BATCH_FILES)) // CORES)
+        start = end
+        yield batch
+
+
 def on_cluster(address: str, work: Callable[[In], Out], jobs: Sequence[In]) -> Iterator[list[Out]]:
-    """`work` of each job, in order and in batches. Only a few batches a worker wait at a time."""
+    """The workers must see the same paths. Only a few batches for each wait at a time."""
     try:
         dask = import_module("distributed")
     except ImportError:
