@@ -26,7 +26,7 @@ class Parameter:
     choices: tuple[Any, ...] = ()
     needs: tuple[str, Any] | None = None
     """It has an effect only while that other parameter has that value."""
-    link: object = field(default_factory=object)
+    link: object | None = field(default_factory=object)
     """In the window, parameters with one link move together. None is no link."""
     maps_only: bool = False
     """It never changes the vector, so it is no part of an index's key."""

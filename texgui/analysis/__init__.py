@@ -1,0 +1,1 @@
+"""Work within and between single images: regions, like texture, defects and comparisons."""
