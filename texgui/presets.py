@@ -99,7 +99,7 @@ def load_preset(name_or_file: PathLike) -> Preset:
 
 
 def save_preset(name_or_file: PathLike, preset: Preset) -> Path:
-    """Under a name, or to a file: a `Path`, or an absolute path ending in .json. Returns the file."""
+    """Under a name, or to a `Path` or an absolute path ending in .json. Returns the file."""
     if _is_file_name(name_or_file):
         path, name = Path(name_or_file), display_name(Path(name_or_file).stem)
     else:
