@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -170,7 +171,9 @@ def _contents(path: Path) -> tuple[str, dict[str, Any]]:
     """The name in a file, and the preset's data."""
     try:
         with path.open("rb") as file:
-            data = _section(json.loads(file.read(_LARGEST_FILE)), "A preset")
+            data = _section(
+                json.loads(file.read(_LARGEST_FILE), object_pairs_hook=_unique), "A preset"
+            )
     except OSError as error:
         raise explained(error, path, "cannot be opened") from None
     except json.JSONDecodeError as error:
@@ -184,6 +187,13 @@ def _contents(path: Path) -> tuple[str, dict[str, Any]]:
     if int(version) > FORMAT_VERSION:
         raise ValueError("It was saved by a newer texgui. Update texgui to use it.")
     return _tidy(str(data.pop("name", None) or "")), data
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(folded(key) for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"It gives {key!r} twice. Keep one.")
+    return dict(pairs)
 
 
 def _section(data: Any, what: str, known: tuple[str, ...] = ()) -> dict[str, Any]:

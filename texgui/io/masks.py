@@ -77,14 +77,14 @@ def _labels(decoded: Decoded) -> _Labels:
     if samples.shape[2] in (2, 4) and np.ptp(alpha := samples[..., -1]):
         painted = alpha > alpha.max() / 2
         codes = (_colour_codes(colours) + 1) * painted
-        if decoded.lossy or soft_masks.is_photograph(codes):  # A cut-out.
+        if decoded.lossy or soft_masks.is_photograph(codes, in_colour=True):  # A cut-out.
             return painted.view(np.uint8), str
         return soft_masks.without_blends(codes), lambda code: f"#{code - 1:06x}"
     if decoded.lossy:
         return soft_masks.from_lossy(colours).view(np.uint8), lambda _: "255"
     is_grey = colours.shape[2] == 1 or (colours == colours[..., :1]).all()
     labels = _whole_numbers(colours[..., 0]) if is_grey else _colour_codes(colours)
-    if soft_masks.is_photograph(labels):
+    if soft_masks.is_photograph(labels, in_colour=not is_grey):
         raise Refusal("looks like a photograph. A mask has one flat value for each region.")
     if is_grey:
         return soft_masks.without_soft_edges(labels), str

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import ndimage
+from skimage import measure
 
 from texgui.io.formats.decoded import Refusal
 from texgui.pixels import Array
@@ -9,17 +10,14 @@ from texgui.pixels import Array
 _EDGE = 7  # The width of the window in which a soft edge meets the region that it belongs to.
 
 
-def is_photograph(labels: Array) -> bool:
-    """Many values, each scattered in many specks."""
-    inside = np.count_nonzero(labels)
-    changes = np.count_nonzero(labels[:, 1:] != labels[:, :-1])
-    if changes < inside / 3 or not inside:
+def is_photograph(labels: Array, in_colour: bool) -> bool:
+    """Many values in tiny specks. In grey, specks with values of their own are labels."""
+    most_specks = np.count_nonzero(labels) / 10
+    if np.count_nonzero(labels[:, 1:] != labels[:, :-1]) <= most_specks:
         return False
     values = len(np.unique(labels))
-    # A small region has at most a few edges in each of its rows, and lies in few rows.
-    ordered = np.sort(labels, axis=1)
-    in_rows = np.count_nonzero(ordered[:, 1:] != ordered[:, :-1])
-    return bool(values > 16 and (changes > 1.5 * in_rows or changes > 100 * values))
+    specks = measure.label(labels, return_num=True)[1]
+    return bool(values > 16 and specks > most_specks and (in_colour or specks > 2 * values))
 
 
 def without_soft_edges(labels: Array) -> Array:
@@ -34,6 +32,8 @@ def without_soft_edges(labels: Array) -> Array:
 
 def without_blends(codes: Array) -> Array:
     """Colours that occur only along the edges of others give way to the nearest of those."""
+    if len(np.unique(codes[:, 1:][codes[:, 1:] != codes[:, :-1]])) < 4:  # The usual, quick case.
+        return codes
     solid = np.isin(codes, np.unique(codes[_flat(codes)])) | (codes == 0)
     if len(np.unique(codes[~solid])) < 4 or not _hugs(~solid, solid & (codes != 0)):
         return codes

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import orjson
@@ -129,9 +130,11 @@ def _write_npz(path: Path, table: Table, metadata: dict[str, Any]) -> None:
     arrays: dict[str, Any] = {name: _array(cells) for name, cells in table.columns.items()}
     arrays |= {name: _array([value])[0] for name, value in metadata.items()}
     if table.values is not None:
-        arrays |= {"features": table.values, "columns": np.array(table.names, str)}
-    with path.open("wb") as file:
-        np.savez(file, **arrays)
+        arrays |= {"features": table.values, "columns": np.array(list(table.names), str)}
+    with ZipFile(path, "w") as archive:  # np.savez could not take a column named "file".
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
 
 
 def _array(cells: Sequence[Any]) -> Array:

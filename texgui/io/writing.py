@@ -15,9 +15,10 @@ _ADVICE = {errno.ENOSPC: " Free some space, or choose another disk."}
 
 def protect(sources: Iterable[PathLike], *targets: PathLike) -> None:
     """Raise ValueError if a target is one of the sources, under any name or link."""
-    existing = {identity: target for target in targets if (identity := _identity(target))}
+    existing = {_identity(os.path.realpath(target)): target for target in targets}
+    existing.pop(None, None)
     for source in sources if existing else ():
-        if (identity := _identity(source)) and identity in existing:
+        if (identity := _identity(source)) in existing:
             raise ValueError(
                 f"{display_name(existing[identity])} is one of the source files, which are "
                 "never overwritten. Choose another name or folder."

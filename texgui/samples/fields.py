@@ -88,5 +88,7 @@ def paint(values: Array, colours: str, shade: Array | None = None) -> Array:
     stops = np.array([list(bytes.fromhex(colour)) for colour in colours.split()])
     places = np.linspace(0, len(stops) - 1, 256)
     table = np.stack([np.interp(places, range(len(stops)), part) for part in stops.T], 1)
-    painted = table.astype(np.float32).take((values.clip(0, 1) * 255).astype(np.uint8), axis=0)
+    painted: Array = table.astype(np.float32).take(
+        (values.clip(0, 1) * 255).astype(np.uint8), axis=0
+    )
     return painted if shade is None else painted * shade[..., None]

@@ -9,6 +9,7 @@ from texgui.pixels import Array
 MAX_PIXELS = 1_000_000_000
 MAX_PAGES = 100_000
 
+TOO_LARGE = f"over the limit of {MAX_PIXELS:,} pixels. Crop it or scale it down."
 CUT_OFF = "is cut off: it holds less than its header says. Copy or save it again."
 
 # By EXIF orientation: whether to transpose, then the step along the rows and along the columns.
@@ -57,10 +58,7 @@ def check_size(width: int, height: int, channels: int = 1) -> None:
         raise Refusal("has no pixels.")
     if width * height * max(channels, 4) > MAX_PIXELS * 4:
         layers = f" in {channels:,} channels" if channels > 4 else ""
-        raise Refusal(
-            f"is {width:,} × {height:,} pixels{layers}, over the limit of {MAX_PIXELS:,} pixels. "
-            "Crop it or scale it down."
-        )
+        raise Refusal(f"is {width:,} × {height:,} pixels{layers}, {TOO_LARGE}")
 
 
 def check_page(page: int, pages: int) -> None:

@@ -1,8 +1,4 @@
-"""Everyday formats. Pillow reads the headers; imagecodecs decodes where it is faster or deeper.
-
-Pillow's classes are called directly: `Image.open` has a size limit of its own, far below ours,
-that could only be lifted for the whole process.
-"""
+"""Everyday formats. Pillow reads the headers; imagecodecs decodes where it is faster or deeper."""
 
 import struct
 import warnings
@@ -11,6 +7,7 @@ from typing import BinaryIO
 
 import imagecodecs
 import numpy as np
+from PIL import Image
 from PIL.BmpImagePlugin import BmpImageFile
 from PIL.ExifTags import Base
 from PIL.GifImagePlugin import GifImageFile
@@ -20,19 +17,34 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.SunImagePlugin import SunImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
-from texgui.io.formats.decoded import CUT_OFF, Decoded, Refusal, check_page, check_size, from_cmyk
+from texgui.io.formats.decoded import (
+    CUT_OFF,
+    MAX_PIXELS,
+    TOO_LARGE,
+    Decoded,
+    Refusal,
+    check_page,
+    check_size,
+    from_cmyk,
+)
 
+# Pillow's own limit would refuse a phone's 200 megapixels, and can only be set for the process.
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 # Damaged EXIF data does not harm the pixels.
 warnings.filterwarnings("ignore", module=r"PIL\.TiffImagePlugin")
 
 _MOST_PIXELS_IN_A_JPEG_BYTE = 1024  # A block of 64 pixels takes at least one bit.
+_MOST_BITS_IN_A_PNG_BYTE = 8 * 1032  # Deflate packs no tighter.
 
 
 def png(file: BinaryIO, page: int) -> Decoded:
     data = file.read()
-    image = PngImageFile(BytesIO(data))
+    image = _opened(PngImageFile, BytesIO(data))
     pages = _turn_to(image, page)
     bits = data[24]
+    if image.width * image.height * bits > _MOST_BITS_IN_A_PNG_BYTE * len(data):
+        raise Refusal(CUT_OFF)
     if image.mode == "P" or (pages > 1 and bits == 8):
         decoded = _loaded(image, pages)
     else:
@@ -48,7 +60,7 @@ def png(file: BinaryIO, page: int) -> Decoded:
 
 def jpeg(file: BinaryIO, page: int) -> Decoded:
     data = file.read()
-    image = JpegImageFile(BytesIO(data))
+    image = _opened(JpegImageFile, BytesIO(data))
     _turn_to(image, page)
     if image.width * image.height > _MOST_PIXELS_IN_A_JPEG_BYTE * len(data):
         raise Refusal(CUT_OFF)
@@ -77,7 +89,7 @@ def jpeg2000(file: BinaryIO, page: int) -> Decoded:
 
 def webp(file: BinaryIO, page: int) -> Decoded:
     data = file.read()
-    image = WebPImageFile(BytesIO(data))
+    image = _opened(WebPImageFile, BytesIO(data))
     decoded = _loaded(image, _turn_to(image, page))
     decoded.orientation = _orientation(image)
     decoded.lossy = b"VP8L" not in data
@@ -85,24 +97,36 @@ def webp(file: BinaryIO, page: int) -> Decoded:
 
 
 def bmp(file: BinaryIO, page: int) -> Decoded:
-    return _plain(BmpImageFile(file), page)
+    return _plain(BmpImageFile, file, page)
 
 
 def gif(file: BinaryIO, page: int) -> Decoded:
-    return _plain(GifImageFile(file), page)
+    image = _opened(GifImageFile, file)
+    pages = _turn_to(image, page)
+    # Pillow misstates the mode of a grey animation's later frames, but not that of their copy.
+    return _loaded(image.copy() if page else image, pages)
 
 
 def sun(file: BinaryIO, page: int) -> Decoded:
-    return _plain(SunImageFile(file), page)
+    return _plain(SunImageFile, file, page)
 
 
-def _plain(image: ImageFile, page: int) -> Decoded:
+def _opened(kind: type[ImageFile], file: BinaryIO) -> ImageFile:
+    try:
+        image = kind(file)
+    except Image.DecompressionBombError:
+        raise Refusal(f"is {TOO_LARGE}") from None
+    check_size(*image.size)
+    return image
+
+
+def _plain(kind: type[ImageFile], file: BinaryIO, page: int) -> Decoded:
+    image = _opened(kind, file)
     return _loaded(image, _turn_to(image, page))
 
 
 def _turn_to(image: ImageFile, page: int) -> int:
-    """Check the limits, go to the page, and return the number of pages."""
-    check_size(*image.size)
+    """Go to the page, and return the number of pages."""
     pages: int = getattr(image, "n_frames", 1)
     check_page(page, pages)
     if page:
@@ -110,7 +134,7 @@ def _turn_to(image: ImageFile, page: int) -> int:
     return pages
 
 
-def _loaded(image: ImageFile, pages: int) -> Decoded:
+def _loaded(image: Image.Image, pages: int) -> Decoded:
     if image.mode == "1":
         return Decoded(np.array(image.convert("L")), pages, bits=1)
     samples = np.array(image)

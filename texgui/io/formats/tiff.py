@@ -4,6 +4,7 @@ Every full-size plane is a page: slices, time points and channels other than RGB
 order. Thumbnails, pyramid levels and transparency masks are not.
 """
 
+import re
 from math import prod
 from typing import Any, BinaryIO
 
@@ -17,6 +18,7 @@ _ALPHA = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 _JPEG = (COMPRESSION.JPEG, COMPRESSION.OJPEG)
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.PALETTE, PHOTOMETRIC.CFA)
 _SLIDES = {"svs", "ndpi", "scn", "bif", "qpi", "philips"}
+_EXTRA = re.compile("(thumbnail|label|macro|overview)( image)?", re.IGNORECASE)
 
 
 def read(file: BinaryIO, page: int) -> Decoded:
@@ -43,13 +45,17 @@ def _pictures(tiff: TiffFile) -> list[int]:
     if not count:
         raise Refusal(CUT_OFF)
     check_page(0, count)
-    if count == 1 or tiff.is_imagej or tiff.is_ome or tiff.is_uniform:
+    if count == 1 or tiff.is_imagej or tiff.is_uniform:
         return list(range(count))
     if tiff.flags & _SLIDES:  # These do not mark their smaller levels, labels and overviews.
         largest = max(tiff.series, key=lambda series: series.size)
         return [page.index for page in largest.pages if page and isinstance(page.index, int)]
-    headers = enumerate(page.aspage() for page in tiff.pages)
-    return [index for index, page in headers if not (page.is_reduced or page.is_mask)] or [0]
+    headers = [page.aspage() for page in tiff.pages]
+    extras = {page.offset for page in headers if page.is_reduced or page.is_mask}
+    if tiff.is_ome and len({page.shape for page in headers}) > 1:
+        named = (series for series in tiff.series if _EXTRA.fullmatch(series.name))
+        extras |= {page.offset for series in named for page in series.pages if page}
+    return [index for index, page in enumerate(headers) if page.offset not in extras] or [0]
 
 
 def _headerless_count(tiff: TiffFile) -> int:

@@ -32,15 +32,17 @@ class FileIndex:
         if found := self._loose.get(_unpadded("/".join(parts))):
             return found
         # A longer path must end in the whole of a file's path inside the set.
+        is_absolute = not parts[0] or parts[0].endswith(":")
         for start in range(1, len(parts)):
-            if found := self._loose.get("/" + "/".join(parts[start:])):
+            found = self._loose.get("/" + "/".join(parts[start:]))
+            if found and (is_absolute or parts[start - 1] == folded(self.root.name)):
                 return found
         return []
 
     def _endings(self) -> dict[str, list[Path]]:
         endings = defaultdict(list)
         for name, path in self._exact.items():
-            parts = folded(name).split("/")
+            parts = folded(os.fsencode(name).decode(errors="replace")).split("/")
             keys = {"/" + "/".join(parts)}
             for start in range(len(parts)):
                 ending = "/".join(parts[start:])
