@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
+from itertools import cycle
 from typing import Any, TypeVar
 
 import texgui
@@ -16,23 +17,37 @@ Out = TypeVar("Out")
 _BATCH_SECONDS = 0.4
 _BATCH_FILES = 2_048
 _BATCH_BYTES = 2**26  # on disk; it limits how many large files are in memory at once
+_QUICK_JOB = 1e-3
 _MOST_PER_TASK = 64
+_CONNECT_SECONDS = 10
 
 
 def on_cores(
     work: Callable[[In], Out], jobs: Sequence[In], size_of: Callable[[In], int]
 ) -> Iterator[list[Out]]:
-    """Batches start small, so that first results come soon, and grow to a set duration."""
+    """Batches start small, so that first results come soon, and grow to a set duration.
+
+    On very quick jobs, threads can lose more by passing the interpreter's lock than they gain.
+    So one thread is tried as well, and the faster way takes most of the batches.
+    """
     start, count = 0, 2 * CORES
-    while start < len(jobs):
+    seconds_each = {True: 0.0, False: _QUICK_JOB}
+    for on_trial in cycle([False] * 5 + [True]):
+        if start == len(jobs):
+            return
         end, size = start, 0
         while end < min(start + count, len(jobs)) and size < _BATCH_BYTES:
             size, end = size + size_of(jobs[end]), end + 1
-        began = time.monotonic()
-        batch = parallel_map(work, jobs[start:end])
-        growth = min(4, _BATCH_SECONDS / (time.monotonic() - began + 1e-3))
-        count = CORES * max(1, int(min(growth * len(batch), _BATCH_FILES)) // CORES)
-        start = end
+        quick, alone_is_faster = (
+            seconds_each[False] < _QUICK_JOB,
+            seconds_each[True] < seconds_each[False],
+        )
+        alone = quick and alone_is_faster != on_trial
+        began = time.perf_counter()
+        batch = _each(work, jobs[start:end]) if alone else parallel_map(work, jobs[start:end])
+        seconds_each[alone] = (time.perf_counter() - began) / len(batch) + 1e-9
+        count = int(min(4 * len(batch), _BATCH_SECONDS / seconds_each[alone], _BATCH_FILES))
+        start, count = end, max(CORES, count - count % CORES)
         yield batch
 
 
@@ -43,7 +58,7 @@ def on_cluster(address: str, work: Callable[[In], Out], jobs: Sequence[In]) -> I
     except ImportError:
         raise ValueError("A scheduler needs Dask: pip install 'dask[distributed]'") from None
     try:
-        client = dask.Client(address, timeout=10, set_as_default=False)
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise OSError(f"No Dask scheduler answers at {address}. Check the address.") from error
     with client:
@@ -55,7 +70,9 @@ def on_cluster(address: str, work: Callable[[In], Out], jobs: Sequence[In]) -> I
         try:
             for start in range(0, len(jobs), step):
                 batch = jobs[start : start + step]
-                waiting.append(client.submit(_each, texgui.__version__, work, batch, pure=False))
+                waiting.append(
+                    client.submit(_on_worker, texgui.__version__, work, batch, pure=False)
+                )
                 if len(waiting) >= 4 * threads:
                     yield _result(waiting.popleft())
             while waiting:
@@ -64,10 +81,18 @@ def on_cluster(address: str, work: Callable[[In], Out], jobs: Sequence[In]) -> I
             raise OSError(f"Workers at {address} keep dying. Give them more memory.") from error
 
 
-def _each(version: str, work: Callable[[In], Out], jobs: Sequence[In]) -> list[Out]:
+def _each(work: Callable[[In], Out], jobs: Sequence[In]) -> list[Out]:
+    results = []
+    for job in jobs:
+        checkpoint()
+        results.append(work(job))
+    return results
+
+
+def _on_worker(version: str, work: Callable[[In], Out], jobs: Sequence[In]) -> list[Out]:
     if version != texgui.__version__:
         raise ValueError(f"A worker has texgui {texgui.__version__}. Install {version} there.")
-    return [work(job) for job in jobs]
+    return _each(work, jobs)
 
 
 def _result(future: Any) -> Any:

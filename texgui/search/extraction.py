@@ -46,7 +46,7 @@ class Extracted:
     problem: Problem | None = None
     transient: bool = False
     """The problem lies outside the file, as with permissions, so another try may work."""
-    digest: bytes = b""
+    digest: str = ""
 
     @property
     def notes(self) -> list[str]:
@@ -69,19 +69,19 @@ def check_job(descriptor: Descriptor, tile: int | None) -> None:
         )
 
 
-def digest_of(path: PathLike) -> bytes:
+def digest_of(path: PathLike) -> str:
     """What tells that a file has moved but not changed. Empty where that cannot be told."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             digest = hashlib.sha256()
             if (size := file.seek(0, 2)) > _DIGEST_BYTES:
-                return b""
+                return ""
             file.seek(0)
             for _ in range(0, size, 2**20):
                 digest.update(file.read(min(size, 2**20)))
-            return digest.digest()
+            return digest.hexdigest()
     except OSError:
-        return b""
+        return ""
 
 
 def extract_file(
@@ -97,7 +97,7 @@ def extract_file(
     A bad file gives a problem, not an error.
     """
     path = path if isinstance(path, Path) else Path(path)
-    signature = digest_of(path) if digest else b""  # first: a later change must not pass as a move
+    signature = digest_of(path) if digest else ""  # first: a later change must not pass as a move
     try:
         image = read_image(path)
         height, width = image.pixels.shape[:2]

@@ -84,8 +84,9 @@ class Indexer:
                 return result
             except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 cause = str(error) or "it keeps changing"
-                if any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE):
-                    if path.exists():  # otherwise the cache was just cleared
+                code = getattr(error, "sqlite_errorname", "")
+                if any(word in code for word in _NOT_DAMAGE):
+                    if path.exists() and "MOVED" not in code:  # or the cache was just cleared
                         break
                 elif attempt > 1 or not isinstance(error, Outdated):
                     remove_index(path)
@@ -133,7 +134,7 @@ class Indexer:
         missing = [name for name in stamps if name in stale or name not in records]
         if not stale:
             return missing
-        by_digest: dict[bytes, list[Record]] = {}
+        by_digest: dict[str, list[Record]] = {}
         for record in stale.values():
             if record.digest and record.entries:
                 by_digest.setdefault(record.digest, []).append(record)

@@ -77,7 +77,8 @@ class Pipeline:
         by_output = classifier.classes[np.argsort(-classifier.outputs(point)[0], kind="stable")]
         wanted = by_output[0]
 
-        if irrelevant and len(relevant) < GOOD_ENOUGH * (len(relevant) + len(irrelevant)):
+        good = 1 + len(relevant) - np.isin(own, rows_among(relevant)).sum()  # with the query
+        if good < GOOD_ENOUGH * (good + len(irrelevant)):
             liked, rejected = (np.setdiff1d(rows_among(m), own) for m in (relevant, irrelevant))
             wanted = self._class_by_marks(by_output, liked, rejected)
             known[rejected] = np.where(self._labels[rejected] == wanted, _REJECTED, known[rejected])

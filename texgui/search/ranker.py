@@ -10,7 +10,7 @@ from texgui.descriptors.base import Descriptor
 from texgui.pixels import Array
 from texgui.search.distances import Distance, choose_distance
 from texgui.search.feedback import Evidence, choose_feedback
-from texgui.search.spaces import Space, fit_space
+from texgui.search.spaces import Space, fit_space, single
 from texgui.search.table import Table, ahead, filled, nearest, spread
 
 Example = int | np.integer | Array
@@ -35,16 +35,15 @@ class Ranker:
     @classmethod
     def fit(cls, descriptor: Descriptor, vectors: Array) -> Self:
         """Over one or more raw vectors, one a row."""
-        vectors = np.asarray(vectors, np.float32)
         space = fit_space(descriptor, vectors)
-        return cls(space, space.transform(vectors))
+        return cls(space, space.transform(single(vectors)))
 
     def __len__(self) -> int:
         return len(self.points)
 
     def point(self, example: Example) -> Array:
         if isinstance(example, np.ndarray):
-            return np.asarray(self.space.transform(example.astype(np.float32)[None])[0])
+            return np.asarray(self.space.transform(single(example[None]))[0])
         return np.asarray(self.points[example])
 
     def rank(
@@ -97,7 +96,7 @@ class Ranker:
     def distances(self, vectors: Array, distance: str | Distance | None = None) -> Array:
         """From each raw vector to each row, before any re-ranking: for nearest neighbours."""
         chosen = choose_distance(self.space.descriptor, distance)
-        points = self.space.transform(np.asarray(vectors, np.float32))
+        points = self.space.transform(single(vectors))
         alike: dict[bytes, list[int]] = {}
         for number, point in enumerate(points):
             alike.setdefault(self._columns(point).tobytes(), []).append(number)
@@ -118,7 +117,7 @@ class Ranker:
         chosen, blocks = choose_distance(descriptor, distance), descriptor.blocks()
         owner = np.repeat(np.arange(len(blocks)), [len(block.labels) for block in blocks])
         mixed = np.where(owner == np.arange(len(blocks))[:, None], filled(other, query), query)
-        points = self.space.transform(np.vstack([query, mixed], dtype=np.float32))
+        points = self.space.transform(single(np.vstack([query, mixed])))
         points = np.compress(self._columns(points[0]), points, axis=1)
         sums = Table(chosen, points[1:]).sums(points[:1])[0]
         parts = sums / (sums.sum() or 1)

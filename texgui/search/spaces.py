@@ -10,6 +10,11 @@ from texgui.pixels import Array
 from texgui.search.table import spread
 
 
+def single(vectors: Array) -> Array:
+    """Raw vectors as float32. A value too large to compute with, as from "no data", is a gap."""
+    return np.where(abs(vectors) < 1e30, vectors, np.nan).astype(np.float32, copy=False)
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     """Turns a descriptor's raw vectors into points. This one leaves them as they are."""
@@ -62,8 +67,9 @@ class MinMax(Space):
 
     def transform(self, vectors: Array) -> Array:
         points = vectors - self.state["low"]
-        points /= self.state["span"]
-        return points
+        with np.errstate(over="ignore"):
+            points /= self.state["span"]
+        return np.asarray(points.clip(-1e6, 1e6, out=points))  # a far query must not overflow
 
 
 SPACES: dict[str, type[Space]] = {"histogram": Space, "features": MinMax}
@@ -74,4 +80,4 @@ def fit_space(descriptor: Descriptor, vectors: Array) -> Space:
     """The space of a descriptor, fitted as a library of these vectors would fit it."""
     kind = SPACES[descriptor.kind]
     chosen = vectors[kind.sample(len(vectors))] if kind.sample_size else vectors
-    return kind.fit(descriptor, np.asarray(chosen, np.float32))
+    return kind.fit(descriptor, single(chosen))

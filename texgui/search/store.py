@@ -12,24 +12,24 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from texgui.pixels import Array
 from texgui.search.extraction import Extracted
+from texgui.search.spaces import single
 from texgui.workers import checkpoint
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA synchronous = OFF;  -- enough against a kill; what a power cut breaks, the checksums find
 CREATE TABLE IF NOT EXISTS files (
-    name BLOB PRIMARY KEY, stamp TEXT, digest BLOB, first INTEGER, count INTEGER, report TEXT
+    name BLOB PRIMARY KEY, checksum INTEGER,
+    stamp TEXT, digest TEXT, first INTEGER, entries INTEGER, report TEXT
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, checksum INTEGER, data BLOB);
-CREATE TABLE IF NOT EXISTS snapshot (
-    part INTEGER PRIMARY KEY, fingerprint TEXT, name TEXT, rows INTEGER, checksum INTEGER, data BLOB
-);
+CREATE TABLE IF NOT EXISTS snapshot (fingerprint TEXT, checksum INTEGER, data BLOB);
 """
 _PART_BYTES = 2**22
 _IDS_AT_ONCE = 900
@@ -47,7 +47,7 @@ class Record(NamedTuple):
     """A file as it was when it was indexed. Its entries have the ids from `first` on."""
 
     stamp: str
-    digest: bytes
+    digest: str
     first: int
     entries: int
     report: str
@@ -74,8 +74,7 @@ class Store:
         self._database.close()
 
     def records(self) -> dict[str, Record]:
-        rows = self._database.execute("SELECT * FROM files").fetchall()
-        return {os.fsdecode(row[0]): Record._make(row[1:]) for row in rows}
+        return dict(map(_record, self._database.execute("SELECT * FROM files").fetchall()))
 
     def add(self, files: Iterable[tuple[str, str, Extracted]]) -> None:
         """Store files by name and stamp. Rows without any value do not become entries."""
@@ -83,16 +82,17 @@ class Store:
             # Ids follow the clock, so not even an index that is made anew uses one twice.
             first = max(time.time_ns(), (run("SELECT max(id) FROM entries").fetchone()[0] or 0) + 1)
             for name, stamp, file in files:
-                key = os.fsencode(name)
-                if old := run("SELECT * FROM files WHERE name = ?", [key]).fetchone():
-                    if old[1] == stamp:
+                found = run("SELECT * FROM files WHERE name = ?", [os.fsencode(name)]).fetchone()
+                if found:
+                    _, old = _record(found)
+                    if old.stamp == stamp:
                         continue
-                    self._drop_entries(Record._make(old[1:]))
+                    self._drop_entries(old)
                 count = 0
                 for row in file.rows:
-                    if not np.isnan(row.vector).all():
+                    if not np.isnan(vector := single(row.vector)).all():
                         box = row.item.box or (0, 0, 0, 0)
-                        data = np.array((box, row.vector), self.layout).tobytes()
+                        data = np.array((box, vector), self.layout).tobytes()
                         entry = (first + count, zlib.crc32(data), data)
                         run("INSERT INTO entries VALUES (?, ?, ?)", entry)
                         count += 1
@@ -127,36 +127,50 @@ class Store:
             yield slice(start, start + len(wanted)), np.frombuffer(data, self.layout)
 
     def save_snapshot(self, fingerprint: str, arrays: Mapping[str, Array]) -> None:
+        """In parts, of which each knows the number of all, its array's name, and its place."""
+        parts: list[tuple[str, int | None, int, Array]] = []
+        for name, array in arrays.items():
+            if array.nbytes <= _PART_BYTES:
+                parts.append((name, None, 0, array))
+                continue
+            step = max(1, _PART_BYTES // array[0].nbytes)
+            parts += [
+                (name, len(array), n, array[n : n + step]) for n in range(0, len(array), step)
+            ]
         with self._transaction() as run:
             run("DELETE FROM snapshot")
-            for name, array in arrays.items():
-                count = min(len(array), array.nbytes // _PART_BYTES) if array.ndim else 0
-                for part in np.array_split(array, count) if count else [array]:
-                    checkpoint()
-                    np.save(buffer := io.BytesIO(), part, allow_pickle=False)
-                    data, rows = buffer.getbuffer(), len(array) if count else None
-                    values = (fingerprint, name, rows, zlib.crc32(data), data)
-                    run("INSERT INTO snapshot VALUES (NULL, ?, ?, ?, ?, ?)", values)
+            for *place, part in parts:
+                checkpoint()
+                buffer = io.BytesIO()
+                buffer.write(json.dumps([len(parts), *place]).encode() + b"\n")
+                np.save(buffer, part, allow_pickle=False)
+                data = buffer.getvalue()
+                run("INSERT INTO snapshot VALUES (?, ?, ?)", (fingerprint, zlib.crc32(data), data))
 
     def load_snapshot(self, fingerprint: str) -> dict[str, Array]:
         """Empty unless the snapshot was saved under this fingerprint."""
         arrays: dict[str, Array] = {}
-        query = "SELECT name, rows, checksum, data FROM snapshot WHERE fingerprint = ?"
-        for name, rows, checksum, data in self._database.execute(query, [fingerprint]):
+        query = "SELECT checksum, data FROM snapshot WHERE fingerprint = ?"
+        count = expected = 0
+        for row in self._database.execute(query, [fingerprint]):
             checkpoint()
-            part = np.load(io.BytesIO(_checked(checksum, data)), allow_pickle=False)
+            buffer, count = io.BytesIO(_checked(*row)), count + 1
+            expected, name, rows, start = json.loads(buffer.readline())
+            part = np.load(buffer, allow_pickle=False)
             if rows is None:
                 arrays[name] = part
                 continue
             if name not in arrays:
-                arrays[name], start = np.empty((rows, *part.shape[1:]), part.dtype), 0
+                arrays[name] = np.empty((rows, *part.shape[1:]), part.dtype)
             arrays[name][start : start + len(part)] = part
-            start += len(part)
+        if count != expected:
+            raise Damaged
         return arrays
 
     def _put(self, name: str, record: Record) -> None:
-        values = (os.fsencode(name), *record)
-        self._database.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", values)
+        key = os.fsencode(name)
+        values = (key, zlib.crc32(repr((key, *record)).encode()), *record)
+        self._database.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
     def _drop_entries(self, record: Record) -> None:
         span = (record.first, record.first + record.entries)
@@ -174,6 +188,12 @@ def _report(file: Extracted, entries: int) -> str:
     if entries:
         return json.dumps([None, *notes]) if notes else ""
     return json.dumps([file.problem.reason if file.problem else " ".join(notes)])
+
+
+def _record(row: tuple[Any, ...]) -> tuple[str, Record]:
+    key, checksum, *fields = row
+    _checked(checksum, repr((key, *fields)).encode())
+    return os.fsdecode(key), Record._make(fields)
 
 
 def _checked(checksum: int, data: bytes) -> bytes:
