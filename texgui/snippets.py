@@ -39,7 +39,7 @@ def maps_snippet(descriptor: Descriptor, subject: Subject) -> Snippet:
     arguments = ["pixels", repr(descriptor.name), "mask=mask"]
     return _snippet(
         ["maps", subject.item, *words, "-o", "maps"],
-        _read("pixels, mask", subject),
+        _read("pixels, mask", subject, whole=True),
         _call("maps = texgui.maps", arguments, descriptor.changed_values()),
     )
 
@@ -102,13 +102,14 @@ def compare_snippet(
 ) -> Snippet:
     """The distortion is applied to B."""
     changes = distortion.changed_values() if distortion else {}
-    of_a = descriptor_a.values() if descriptor_a.name == descriptor_b.name else {}
-    of_b = {key: value for key, value in descriptor_b.values().items() if of_a.get(key) != value}
+    if descriptor_a.name != descriptor_b.name:
+        raise ValueError("A and B have different descriptors, so there is no distance to copy.")
+    of_a = descriptor_a.values()
+    of_b = {key: value for key, value in descriptor_b.values().items() if of_a[key] != value}
     options = {
         "region": _shape(subject_a.region),
         "region-b": _shape(subject_b.region),
-        "descriptor-b": None if of_a else descriptor_b.name,
-        "parameter-b": _assignments(of_b if of_a else descriptor_b.changed_values()),
+        "parameter-b": _assignments(of_b),
         **changes,
         "distance": distance,
     }
@@ -123,6 +124,13 @@ def compare_snippet(
         *lines,
         _call("distance = texgui.compare", arguments, {"distance": distance}),
     )
+
+
+def as_typed(value: Any) -> str:
+    """A parameter's value as it is written after `-p`."""
+    if isinstance(value, tuple):
+        return ",".join(map(as_typed, value))
+    return str(value).lower().removesuffix(".0")
 
 
 def _snippet(words: Iterable[object], *lines: str) -> Snippet:
@@ -156,12 +164,7 @@ def _options(values: Mapping[str, Any]) -> list[object]:
 
 
 def _assignments(values: Mapping[str, Any]) -> list[str]:
-    def text(value: Any) -> str:
-        if isinstance(value, tuple):
-            return ",".join(map(text, value))
-        return str(value).lower().removesuffix(".0")
-
-    return [f"{name}={text(value)}" for name, value in values.items()]
+    return [f"{name}={as_typed(value)}" for name, value in values.items()]
 
 
 def _descriptor_words(descriptor: Descriptor) -> list[str]:
@@ -177,9 +180,9 @@ def _call(start: str, arguments: list[str], options: Mapping[str, Any]) -> str:
     )
 
 
-def _read(names: str, subject: Subject) -> str:
-    arguments = [repr(str(subject.item))]
-    return _call(f"{names} = texgui.read_region", arguments, {"region": _shape(subject.region)})
+def _read(names: str, subject: Subject, whole: bool | None = None) -> str:
+    options = {"region": _shape(subject.region), "whole": subject.region and whole}
+    return _call(f"{names} = texgui.read_region", [repr(str(subject.item))], options)
 
 
 def _made(descriptor: Descriptor) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
+from texgui.descriptors.parameters import Parameter
 from texgui.descriptors.patch import Patch
 from texgui.descriptors.results import Map
 from texgui.io.masks import MaskRegion
@@ -11,6 +12,20 @@ from texgui.pixels import Array
 WINDOW = 32
 LEAST_WINDOW, MOST_WINDOW = 8, 256
 THRESHOLD = 0.5
+SETTINGS = {
+    "window": Parameter(
+        WINDOW,
+        "Window",
+        "The width over which texture is judged: about one repeat of the pattern, or more.",
+        low=LEAST_WINDOW,
+        high=MOST_WINDOW,
+        step=4,
+        unit="px",
+    ),
+    "threshold": Parameter(
+        THRESHOLD, "Threshold", "The least heat that counts for the mask.", high=1, step=0.01
+    ),
+}
 
 
 class TextureField:

@@ -21,6 +21,9 @@ from texgui.search.extraction import Row, extract
 from texgui.search.queries import Hit
 from texgui.workers import CORES, Progress, no_progress, parallel_map
 
+Regions = Sequence[Region] | Mapping[Item, Sequence[Region]]
+"""The same for every image, or each image's own."""
+
 
 @dataclass(frozen=True)
 class Measured:
@@ -72,15 +75,18 @@ def region_table(
 
 
 def feature_table(
-    paths: Sequence[PathLike],
+    paths: Sequence[Item | PathLike],
     descriptor: Descriptor,
     tile: int | None = None,
     mask: PathLike | None = None,
+    regions: Regions = (),
     progress: Progress = no_progress,
     scheduler: str | None = None,
 ) -> Measured:
     """One row for each image, tile or region of the files and folders."""
-    listing = find_images(*paths)
+    if regions:
+        raise ValueError("Drawn regions cannot be measured in a batch yet. Use a mask file.")
+    listing = find_images(*map(str, paths))
     found = extract(
         [file.path for file in listing.files],
         descriptor,

@@ -1,0 +1,3 @@
+from texgui.cli import main
+
+main()

@@ -1,0 +1,10 @@
+from texgui.cli import options
+from texgui.cli.reporting import finish
+
+
+def samples(as_json: options.AsJson = False) -> None:
+    """Print the folder of the sample library, which is made on first use."""
+    from texgui.samples import sample_folder
+
+    folder = sample_folder()
+    finish(as_json, {"folder": folder}, [folder])
