@@ -62,6 +62,7 @@ def test_tiles(folder):
     assert library.items[-1] == Item(folder / "streaks/4.bmp", (20, 20, 20, 20))
     assert library.items[1:3] == [library.items[1], library.items[2]]
     assert Item(file, (20, 0, 20, 20)) in library.items
+    assert library.items.index(library.items[37]) == 37
     assert Item(file) not in library.items
     hits = library.search(f"{file}@20,0,20,20", 60, [f"{file}@0,0,20,20"])
     assert [hit.box for hit in hits[:2]] == [(20, 0, 20, 20), (0, 0, 20, 20)]

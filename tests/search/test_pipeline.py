@@ -86,3 +86,11 @@ def test_in_a_library_the_labels_decide_only_with_the_pipeline(folder):
     assert library.search(query, pipeline="") == plain != library.search(query)
     with pytest.raises(ValueError, match="no pipeline"):
         library.search(query, pipeline="other")
+
+
+def test_a_region_does_not_learn_the_label_of_its_image(folder):
+    misfiled = (folder / "coarse" / "0.bmp").rename(folder / "fine" / "9.bmp")
+    library = Library.open(folder, "cdcp")
+    for pipeline, expected in (("paper", "coarse"), ("paper-trained-on-all", "fine")):
+        hits = library.search(f"{misfiled}@0,0,48,47", 4, pipeline=pipeline)
+        assert {hit.path.parent.name for hit in hits if hit.path != misfiled} == {expected}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -156,10 +157,11 @@ class Library:
             if entries.fingerprint:
                 raise ValueError(f"{display_name(self.folder)} holds no image that can be read.")
             return []
-        ranker: Ranker | Pipeline = entries.ranker
+        rank = entries.ranker.rank
         if options.get("pipeline"):
-            ranker = self._pipeline(entries, entries.ranker, options["pipeline"], options["labels"])
-        rows, distances = ranker.rank(
+            chosen = self._pipeline(entries, entries.ranker, options["pipeline"], options["labels"])
+            rank = partial(chosen.rank, source=resolver.source(query))
+        rows, distances = rank(
             example, top, *marks, distance=options.get("distance"), feedback=options["feedback"]
         )
         return list(map(Hit, map(entries.__getitem__, rows.tolist()), distances.tolist()))

@@ -61,14 +61,17 @@ class Pipeline:
         *,
         distance: str | Distance | None = None,
         feedback: str = "elm",
+        source: int | None = None,
     ) -> Ranking:
         """As `Ranker.rank`, with the rows that the ELM puts in the query's class first.
 
         Feedback other than the retrained ELM also changes the order inside the class.
+        `source` is the row from whose image a query vector was cut: its label is not read either.
         """
         relevant, irrelevant = list(relevant), list(irrelevant)
         own = rows_among([query])
-        fold = int(self._folds[own[0]]) if len(own) and self.name == "paper" else -1
+        hidden = own[0] if len(own) else source
+        fold = int(self._folds[hidden]) if hidden is not None and self.name == "paper" else -1
         known = np.where(self._folds == fold, _NO_LABEL, self._labels)
         if fold not in self._trained:
             self._trained[fold] = self._train(known)

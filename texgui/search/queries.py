@@ -56,6 +56,12 @@ class Resolver:
             return _vector_of_file(self.descriptor, item, stamp_of(item.path)).copy()
         return _vector(self.descriptor, item.read(), mask, display_name(item))
 
+    def source(self, query: Query) -> int | None:
+        """The entry that is the whole of a query's file, if there is one."""
+        if isinstance(query, np.ndarray):
+            return None
+        return self.entries.row_of(Item(self._item(query).path))
+
     def marks(
         self, relevant: Query | Iterable[Query], irrelevant: Query | Iterable[Query]
     ) -> tuple[list[Example], list[Example]]:

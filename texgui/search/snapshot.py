@@ -81,6 +81,12 @@ class Snapshot(Sequence[Item]):
     def __contains__(self, item: object) -> bool:
         return isinstance(item, Item) and self.row_of(item) is not None
 
+    def index(self, value: Item, start: int = 0, stop: int | None = None) -> int:
+        row = self.row_of(value)
+        if row is None or row not in range(len(self))[start:stop]:
+            raise ValueError(f"{value} is not an entry of the library.")
+        return row
+
     def reports(self) -> list[tuple[Path, str | None, list[str]]]:
         """Each file about which there is something to say: why it has no entry, and its notes."""
         reports = json.loads(self.arrays["reports"].tobytes()) if self.arrays else []
