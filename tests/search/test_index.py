@@ -221,8 +221,8 @@ class Projected(spaces.Space):
     def transform(self, vectors):
         return np.square(vectors[:, :, None] * self.state["axes"]).sum(axis=1)
 
-    def rerank(self, query, points, distances):
-        return self.state["gain"] * distances[::-1]
+    def regrouped(self, points):
+        return self.state["gain"] * np.concatenate([points[:1], points[:0:-1]])
 
 
 def test_a_sampled_space_is_streamed_saved_and_free_of_history(folder, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Any
 
 from texgui.descriptors.base import Descriptor
 
-DEFAULT = "cdcp"
+DEFAULT = "fused"
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from texgui.descriptors.base import Descriptor
 from texgui.pixels import Array
 from texgui.search.distances import Distance, choose_distance
-from texgui.search.feedback import Evidence, choose_feedback
+from texgui.search.feedback import Evidence, Feedback, choose_feedback
 from texgui.search.spaces import Space, fit_space, single
 from texgui.search.table import Table, ahead, filled, nearest, spread
 
@@ -75,14 +75,16 @@ class Ranker:
         table = self._table(choose_distance(self.space.descriptor, distance), columns.tobytes())
         scores = plain = table.distances(point[None, columns])[0]
 
+        wanted, unwanted, taught = point[None], point[None][:0], liked[:0]
         if learn and (relevant or irrelevant):
-            wanted = np.concatenate([point[None], self._examples(relevant, point)])
-            unwanted = self._examples(irrelevant, point)
+            wanted = np.concatenate([wanted, self._examples(relevant, point)])
+            unwanted, taught = self._examples(irrelevant, point), np.union1d(liked, rejected)
             marks = (np.compress(columns, points, axis=1) for points in (wanted, unwanted))
             scores = learn.distances(Evidence(table, next(marks), next(marks), plain))
-        elif self.space.shortlist:
-            rows = nearest(plain, self.space.shortlist)
-            scores = ahead(rows, self.space.rerank(point, self.points[rows], plain[rows]), plain)
+        if self.space.shortlist:
+            rows = self._shortlist(scores, taught)
+            again = self._ranked_again(rows, wanted, unwanted, table.distance, learn)
+            scores = ahead(rows, again, scores)
         if first is not None:
             scores = ahead(first, scores[first], scores)
 
@@ -122,6 +124,30 @@ class Ranker:
         sums = Table(chosen, points[1:]).sums(points[:1])[0]
         parts = sums / (sums.sum() or 1)
         return {block.name: float(part) for block, part in zip(blocks, parts, strict=True)}
+
+    def _shortlist(self, scores: Array, marked: Array) -> Array:
+        rows = nearest(scores, self.space.shortlist + len(marked))
+        rows = rows[~np.isin(rows, marked)][: self.space.shortlist]
+        return np.asarray(rows[~np.isnan(self.points[rows]).any(axis=1)])
+
+    def _ranked_again(
+        self,
+        rows: Array,
+        wanted: Array,
+        unwanted: Array,
+        distance: Distance,
+        learn: Feedback | None,
+    ) -> Array:
+        """The rows' scores once they, the query and the marks have been regrouped together."""
+        if not len(rows):
+            return np.empty(0)
+        moved = self.space.regrouped(np.concatenate([wanted, unwanted, self.points[rows]]))
+        wanted, unwanted, points = np.split(moved, np.cumsum([len(wanted), len(unwanted)]))
+        table = Table(distance, points)
+        plain: Array = table.distances(wanted[:1])[0]
+        if learn and len(wanted) + len(unwanted) > 1:
+            return learn.distances(Evidence(table, wanted, unwanted, plain))
+        return plain
 
     @cached_property
     def _described(self) -> Array:

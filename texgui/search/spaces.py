@@ -1,12 +1,15 @@
 """What is fitted to a library before its vectors are compared. No space sees a label."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from typing import ClassVar, Self, cast
 
 import numpy as np
 
 from texgui.descriptors.base import Descriptor
+from texgui.descriptors.fused import Fused
 from texgui.pixels import Array
+from texgui.search import embedding
+from texgui.search.diffusion import diffused
 from texgui.search.table import spread
 
 
@@ -24,7 +27,7 @@ class Space:
     sample_size: ClassVar[int | None] = None
     """Where set, `fit` gets no more rows than this, and a library never holds all raw vectors."""
     shortlist: ClassVar[int] = 0
-    """How many of the nearest points `rerank` puts in a new order."""
+    """How many of the nearest points `regrouped` puts in a new order."""
 
     descriptor: Descriptor
     state: dict[str, Array] = field(default_factory=dict)
@@ -39,9 +42,9 @@ class Space:
         """One float32 point for each float32 row. NaN in a point means: do not compare this."""
         return vectors
 
-    def rerank(self, query: Array, points: Array, distances: Array) -> Array:
-        """New distances, none below 0, for the shortlist's points, which come nearest first."""
-        return distances
+    def regrouped(self, points: Array) -> Array:
+        """New points for the query, its marks and its shortlist, by which that is ranked again."""
+        return points
 
     def for_elm(self, points: Array) -> Array:
         """Points for a classifier that measures Euclidean distance."""
@@ -72,7 +75,26 @@ class MinMax(Space):
         return np.asarray(points.clip(-1e6, 1e6, out=points))  # a far query must not overflow
 
 
-SPACES: dict[str, type[Space]] = {"histogram": Space, "features": MinMax}
+class Embedded(Space):
+    """The library's own noise is whitened away, and a shortlist is re-ranked by diffusion."""
+
+    sample_size = 3_000
+    shortlist = 200
+
+    @classmethod
+    def fit(cls, descriptor: Descriptor, vectors: Array) -> Self:
+        return cls(descriptor, embedding.fit(vectors, cast(Fused, descriptor).zoom_drift))
+
+    def transform(self, vectors: Array) -> Array:
+        points = embedding.embed(vectors, self.state)
+        points[np.isnan(vectors[:, 0])] = np.nan  # without even fine detail there is no texture
+        return points
+
+    def regrouped(self, points: Array) -> Array:
+        return diffused(points)
+
+
+SPACES: dict[str, type[Space]] = {"histogram": Space, "features": MinMax, "fused": Embedded}
 """By the descriptor's kind."""
 
 
@@ -81,3 +103,16 @@ def fit_space(descriptor: Descriptor, vectors: Array) -> Space:
     kind = SPACES[descriptor.kind]
     chosen = vectors[kind.sample(len(vectors))] if kind.sample_size else vectors
     return kind.fit(descriptor, single(chosen))
+
+
+def fit_elm_space(descriptor: Descriptor, vectors: Array) -> Space:
+    """The space for an ELM that is trained on these vectors.
+
+    It leaves out fused's alignment. That changes with the direction of the light, which a
+    classifier cannot learn from training images that were all lit alike.
+    """
+    if descriptor.kind == "fused":
+        vectors = np.where(
+            ["_alignment_" in name for name in descriptor.columns()], np.nan, vectors
+        )
+    return fit_space(descriptor, vectors)

@@ -12,7 +12,7 @@ from texgui.pixels import Array
 
 @dataclass(frozen=True)
 class Layer:
-    """Float32 planes of one size, as (planes, rows, columns), which are 0 outside the region."""
+    """Float32 planes of one size, as (planes, rows, columns), and where the region lies in them."""
 
     planes: Array
     inside: Array | None
@@ -25,12 +25,20 @@ class Layer:
         # Just over a half, so that rounding does not decide along a straight edge.
         inside = self.inside if step == 1 else cover > 0.51
         gain = inside / np.maximum(cover, np.float32(1e-6))
-        return Layer(_smoothed(self.planes, sigma, step) * gain, inside)
+        return Layer(_smoothed(self.planes * self.inside, sigma, step) * gain, inside)
 
     def values(self) -> Array:
         """A row for each plane and a column for each pixel inside."""
         flat = self.planes.reshape(len(self.planes), -1)
-        return flat if self.inside is None else flat[:, self.inside.ravel()]
+        return flat if self.inside is None else flat.compress(self.inside.ravel(), axis=1)
+
+    def holding(self, values: Array) -> "Layer":
+        """The same pixels with other values, laid out as `values` gives them."""
+        if self.inside is None:
+            return Layer(values.reshape(-1, *self.planes.shape[1:]), None)
+        planes = np.zeros((len(values), *self.inside.shape), np.float32)
+        planes[:, self.inside] = values
+        return Layer(planes, self.inside)
 
 
 def _smoothed(planes: Array, sigma: float, step: float) -> Array:
@@ -47,7 +55,7 @@ def _taps(length: int, sigma: float, step: float) -> tuple[Array, Array]:
     rows = np.ceil(centres - reach) + np.arange(4 * math.ceil((int(2 * reach) + 1) / 4))
     used = (abs(rows - centres) <= reach) & (rows >= 0) & (rows < length)
     weights = used * np.exp(-0.5 * ((rows - centres) / sigma) ** 2)
-    weights /= weights.sum(axis=1, keepdims=True)
+    weights = weights / weights.sum(axis=1, keepdims=True)
     return rows.clip(0, length - 1).astype(np.intp), weights.astype(np.float32)
 
 
