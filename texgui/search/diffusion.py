@@ -10,6 +10,7 @@ _STEPS = 12
 _ALPHA = 0.95
 _POWER = 3
 _OWN_PLACE = 0.25
+_SAME = 1 - 1e-5
 
 
 def diffused(points: Array) -> Array:
@@ -17,10 +18,9 @@ def diffused(points: Array) -> Array:
 
     A little of where it began is joined on, which keeps the order within a tight group.
     """
-    # Equal points are one node, so that copies cannot crowd out the real neighbours.
-    nodes: dict[bytes, int] = {}
-    numbers = [nodes.setdefault(row.tobytes(), len(nodes)) for row in points]
-    moved = _moved(points[np.unique(numbers, return_index=True)[1]]) if len(nodes) > 1 else points
+    # Copies are one node, so that they cannot crowd out the real neighbours.
+    nodes, numbers = np.unique((points @ points.T > _SAME).argmax(axis=1), return_inverse=True)
+    moved = _moved(points[nodes]) if len(nodes) > 1 else points
     return np.hstack([moved[numbers], _OWN_PLACE * points])
 
 

@@ -18,7 +18,8 @@ _NEIGHBOURS = 3
 _ROUNDS = 2
 # What counts as noise beside the neighbours' differences, each as a share of those.
 _DRIFT, _EVERY_DIRECTION = 0.5, 0.1
-_LIFT = 0.5  # of the points' usual length
+_FEW = 50  # with fewer rows than about this, the raw distance is trusted more than the fit
+_FADING = 1.5  # an axis whose spread is this many times its noise counts half
 _TINY = 1e-10
 
 
@@ -30,13 +31,15 @@ def fit(vectors: Array, drift_of: Callable[[Array], Array]) -> dict[str, Array]:
     axes = _principal_axes(rows) * columns[:, None]
     scores, drift = rows @ axes, drift_of(rows) @ axes
     spread = _scatter(scores)
-    prior = _DRIFT * _at_unit_trace(_scatter(drift)) + np.eye(_AXES) * _EVERY_DIRECTION / _AXES
+    ridge = _EVERY_DIRECTION + (_FEW / len(rows)) ** 2
+    prior = _DRIFT * _at_unit_trace(_scatter(drift)) + np.eye(_AXES) * ridge / min(len(rows), _AXES)
     # The first neighbours are sought with the axes mostly, but not wholly, evened out.
     points = scores / (np.diag(spread) + _TINY) ** 0.375
     for _ in range(_ROUNDS):
         checkpoint()
         noise = _scatter(_neighbour_differences(scores, _lifted(points, _lift(points))))
-        turn = _discriminants(spread, noise + prior * (np.trace(noise) + _TINY))
+        ratios, turn = _discriminants(spread, noise + prior * (np.trace(noise) + _TINY))
+        turn *= np.sqrt(ratios / (ratios + _FADING * _EVERY_DIRECTION / ridge))
         points = scores @ turn
     state = {
         "mean": mean,
@@ -93,11 +96,12 @@ def _neighbour_differences(scores: Array, points: Array) -> Array:
     return np.concatenate(differences)
 
 
-def _discriminants(spread: Array, noise: Array) -> Array:
-    """The axes with the most spread for their noise, each scaled to a noise of 1."""
+def _discriminants(spread: Array, noise: Array) -> tuple[Array, Array]:
+    """The highest ratios of spread to noise, and their axes, each scaled to a noise of 1."""
     whitening = np.linalg.inv(np.linalg.cholesky(noise)).T
-    _, axes = np.linalg.eigh(whitening.T @ spread @ whitening)
-    return np.asarray(whitening @ axes[:, : -_KEPT_AXES - 1 : -1])
+    ratios, axes = np.linalg.eigh(whitening.T @ spread @ whitening)
+    # Never quite 0, so that an outside query can differ in a way that the library does not.
+    return ratios[-_KEPT_AXES:] + 1e-3, whitening @ axes[:, -_KEPT_AXES:]
 
 
 def _scatter(rows: Array) -> Array:
@@ -110,7 +114,9 @@ def _at_unit_trace(scatter: Array) -> Array:
 
 
 def _lift(points: Array) -> Array:
-    return np.array([_LIFT * np.sqrt(np.square(points).sum() / len(points)) or 1])
+    """Half the points' usual length, and more for a few, whose centre means little."""
+    usual = np.sqrt(np.square(points).sum() / len(points))
+    return np.array([(0.5 + 4 / len(points)) * usual or 1])
 
 
 def _lifted(points: Array, lift: Array) -> Array:
