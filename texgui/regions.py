@@ -1,7 +1,8 @@
 """Named parts of an image: rectangles, ellipses, polygons, and the regions of a mask file."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -75,6 +76,12 @@ class Region:
             xs, ys = (x, x + width), (y, y + height)
         left, top, right, bottom = (math.ceil(f(v) - 0.5) for f in (min, max) for v in (xs, ys))
         return left, top, right - left, bottom - top
+
+    def moved(self, across: float, down: float) -> Self:
+        shifts = (across, down) * (len(self.numbers) // 2 if self.kind == "polygon" else 1)
+        return replace(
+            self, numbers=tuple(map(sum, zip_longest(self.numbers, shifts, fillvalue=0)))
+        )
 
     def on(self, shape: tuple[int, ...]) -> MaskRegion:
         """Its pixels within an image of that shape, at a cost that follows its own size."""

@@ -1,6 +1,6 @@
 """The Complete Dual-Cross Pattern (Roy, Chanda, Chaudhuri, Ghosh and Dubey)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from texgui.descriptors.kernels.filters import CHUNK
 from texgui.descriptors.kernels.rings import sample
 from texgui.descriptors.kernels.sweep import Run
 from texgui.descriptors.parameters import parameter
+from texgui.descriptors.patch import Patch
+from texgui.descriptors.results import Inspection
 from texgui.jit import kernel
 from texgui.pixels import Array
 
@@ -62,6 +64,11 @@ class Cdcp(DualCross):
         else:
             histograms = self.per_cross((0, 2, 4), (1, 3, 4))
         return [CompleteCoding(self.rings(), codes, histograms)]
+
+    def inspect(self, patch: Patch) -> Inspection:
+        inspection = super().inspect(patch)
+        by_cross = ("dcp1_sign", "dcp1_magnitude", "centre", "dcp2_sign", "dcp2_magnitude")
+        return replace(inspection, maps={name: inspection.maps[name] for name in by_cross})
 
     def check_vector(self) -> None:
         if self.mapping == "none":

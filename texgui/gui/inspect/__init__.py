@@ -1,0 +1,1 @@
+"""The Inspect workspace: one image, its maps and its regions."""

@@ -1,0 +1,105 @@
+"""What Inspect writes to files. Everything is computed afresh, so that no preview gets in."""
+
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from texgui.analysis.find import TextureField, thresholded
+from texgui.analysis.measure import provenance, region_table
+from texgui.descriptors import maps
+from texgui.gui import dialogs
+from texgui.gui.inspect.find import Find, heat_map
+from texgui.gui.jobs import Runner
+from texgui.gui.session import Session
+from texgui.gui.sources import source_files
+from texgui.gui.widgets.controls import action
+from texgui.io.maps import write_maps
+from texgui.io.names import display_name, safe_stem
+from texgui.io.tables import write_table
+
+
+class Exports:
+    def __init__(self, parent: QWidget, session: Session, find: Find) -> None:
+        self._parent, self._session, self._find = parent, session, find
+        self.features = action(
+            parent, "&Features of this image…", "One row for each region", self._features, "Ctrl+E"
+        )
+        self.maps = action(parent, "&Maps as TIFF…", "Every map with its true values", self._maps)
+        self.found = action(
+            parent, "&Heat map and mask…", "What Find shows, as two TIFF files", self._found
+        )
+
+    def entries(self) -> list[QAction]:
+        return [self.features, self.maps, self.found]
+
+    def _features(self) -> None:
+        picture, project, regions = (
+            self._session.picture,
+            self._session.project,
+            self._session.regions,
+        )
+        descriptor = project.descriptors[project.inspected]
+        stem = f"{picture.item.path.stem}-{descriptor.name}" if picture else ""
+        if picture and (
+            path := dialogs.ask_target(self._parent, "Export features", stem, dialogs.TABLES)
+        ):
+
+            def write(runner: Runner) -> str:
+                table = region_table(
+                    descriptor, picture.item, picture.pixels, regions, runner.report
+                )
+                write_table(path, table, source_files(project))
+                return f"Saved {display_name(path)}."
+
+            self._session.in_background("Exporting features", write)
+
+    def _maps(self) -> None:
+        picture, project, region = (
+            self._session.picture,
+            self._session.project,
+            self._session.region,
+        )
+        descriptor = project.descriptors[project.inspected]
+        if picture and (parent := dialogs.ask_folder(self._parent, "Export maps into")):
+
+            def write(runner: Runner) -> str:
+                shape = picture.pixels.shape
+                mask = region.on(shape).full(shape) if region else None
+                made = maps(picture.pixels, descriptor, mask=mask)
+                about = {"source": str(picture.item), **provenance(descriptor)}
+                folder = unused_folder(parent, f"{picture.item.path.stem}-{descriptor.name}")
+                write_maps(folder, made, about, source_files(project), runner.report)
+                return f"Saved {len(made)} maps in {display_name(folder)}."
+
+            self._session.in_background("Exporting maps", write)
+
+    def _found(self) -> None:
+        picture, project, region = (
+            self._session.picture,
+            self._session.project,
+            self._session.region,
+        )
+        values, defects = dict(self._find.values), self._find.defects
+        if picture and (parent := dialogs.ask_folder(self._parent, "Export the heat map into")):
+
+            def write(runner: Runner) -> str:
+                shape = picture.pixels.shape[:2]
+                heat = heat_map(
+                    TextureField(picture.pixels, values["window"]), region, defects, shape
+                )
+                mask, fraction = thresholded(heat, values["threshold"], shape)
+                about = {"source": str(picture.item), "region": region, "area_fraction": fraction}
+                made = {"heat": heat.aligned(shape), "mask": mask}
+                folder = unused_folder(parent, f"{picture.item.path.stem}-{heat.title.lower()}")
+                write_maps(folder, made, about | values, source_files(project), runner.report)
+                return f"Saved the heat map and the mask in {display_name(folder)}."
+
+            self._session.in_background("Exporting the heat map", write)
+
+
+def unused_folder(parent: Path, name: str) -> Path:
+    """A folder dialog asks nothing about replacing files, so each export gets its own folder."""
+    names = (safe_stem(name) + (f" ({number})" if number > 1 else "") for number in count(1))
+    return next(parent / name for name in names if not (parent / name).exists())

@@ -1,0 +1,145 @@
+"""The inspected descriptor's maps."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from texgui.descriptors import Descriptor
+from texgui.descriptors.results import Chart
+from texgui.gui.inspect.sheet import Sheet, badge, normalised, placed
+from texgui.gui.inspect.staging import StagedRunner
+from texgui.gui.jobs import Runner
+from texgui.gui.layers import Layer, tints
+from texgui.gui.picture import Cut, Picture
+from texgui.gui.session import Session, View
+from texgui.gui.theme import LIT
+from texgui.gui.widgets.camera import Camera
+from texgui.gui.widgets.canvas import Overlay, Stack
+from texgui.gui.widgets.controls import column
+from texgui.gui.widgets.map_view import MapGrid
+from texgui.gui.widgets.notice import Notice
+
+_FADED = 0.25
+
+
+class Maps(View):
+    shown = Signal()
+    """`sheet` or `lit` is new."""
+
+    def __init__(
+        self, session: Session, camera: Camera, overlays: list[Overlay], feeds: QWidget
+    ) -> None:
+        super().__init__(session)
+        self.feeds = feeds
+        self.grid, self.notice = MapGrid(camera, overlays), Notice()
+        self.setLayout(column(self.notice, (self.grid, 1)))
+        self.sheet: Sheet | None = None
+        self.lit: Layer | None = None
+        """The pixels of the histogram bar that is pointed at."""
+        self.over_image = False
+        self._picture: Picture | None = None
+        self._normalised: tuple[Layer, Cut] | None = None
+        self._inspector = StagedRunner(self, camera, self._inspected, self._failed)
+        self._normaliser = StagedRunner(self, camera, self._take_normalised, self._failed)
+        self._locator = Runner(self, self._located, self._failed)
+
+    def refresh(self) -> None:
+        picture, region, project = self.session.picture, self.session.region, self.session.project
+        if picture is not self._picture:
+            self._picture, self._normalised = picture, None
+            self._normaliser.forget()
+            self._inspector.forget()
+            self._inspected(None)
+        if picture:
+            descriptor = project.descriptors[project.inspected]
+            scale = (
+                descriptor.channel,
+                descriptor.normalise,
+                descriptor.mean,
+                descriptor.deviation,
+            )
+            plain = descriptor.inspected_as()
+            inspect = partial(Sheet.of_picture, plain, picture)
+            self._inspector.show(picture, region, inspect, plain, plain.name)
+            self._normaliser.show(picture, region, partial(_normalise, descriptor, picture), scale)
+
+    def follow(self) -> None:
+        """The histograms come from here too, and stay in sight while another view is enlarged."""
+        if self.isVisible() or self.feeds.isVisible():
+            self.refresh()
+
+    def light_up(self, chart: Chart, index: int) -> None:
+        sheet, locate = self.sheet, chart.locate
+        if sheet and locate and index >= 0:
+
+            def find() -> Layer:
+                layer = placed(locate(index), sheet.patch, sheet.cut)
+                layer.colours = tints(LIT)
+                return layer
+
+            self._locator.run(find, live=True)
+        else:
+            self._locator.cancel()
+            self._located(None)
+
+    def lay_over_image(self, over: bool) -> None:
+        self.over_image = over
+        self._draw()
+
+    def _inspected(self, sheet: Sheet | None) -> None:
+        self.sheet, self.lit = sheet, None
+        self._locator.cancel()
+        self.notice.say(_remark(sheet) if sheet else "")
+        self._draw()
+        self.shown.emit()
+
+    def _failed(self, message: str) -> None:
+        self._inspected(None)
+        self.notice.complain(message)
+
+    def _take_normalised(self, result: tuple[Layer, Cut]) -> None:
+        self._normalised = result
+        self._draw()
+
+    def _located(self, layer: Layer | None) -> None:
+        self.lit = layer
+        self.shown.emit()
+
+    def _draw(self) -> None:
+        # Without a sheet the views keep their places, so that nothing jumps between images.
+        count = 1 + len(self.sheet.layers) if self.sheet else len(self.grid.views) or 6
+        first, *others = self.grid.hold(count)
+        if self._normalised:
+            layer, cut = self._normalised
+            first.draw(layer, self._stack(layer, cut, False), badge(cut))
+        else:
+            first.clear()
+        for index, view in enumerate(others):
+            if self.sheet:
+                layer = self.sheet.layers[index]
+                view.draw(
+                    layer, self._stack(layer, self.sheet.cut, self.over_image), self.sheet.badge
+                )
+            else:
+                view.clear()
+
+    def _stack(self, layer: Layer, cut: Cut, over_image: bool) -> Stack:
+        if self._picture and over_image:
+            return [(self._picture.layer, 1), (layer, 0.5)]
+        if self._picture and (cut.region or cut.box):
+            return [(self._picture.layer, _FADED), (layer, 1)]
+        return [(layer, 1)]
+
+
+def _normalise(descriptor: Descriptor, picture: Picture, cut: Cut) -> tuple[Layer, Cut]:
+    return normalised(descriptor, picture.patch(cut, descriptor.channel), cut), cut
+
+
+def _remark(sheet: Sheet) -> str:
+    what = "region" if sheet.cut.region else "image"
+    if sheet.cut.is_preview or sheet.patch.deviation:
+        return ""
+    if not sheet.patch.count:
+        return f"The {what} has no pixel with a value."
+    return f"The {what} is constant: it has no texture."

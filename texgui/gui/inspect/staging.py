@@ -1,0 +1,83 @@
+"""Keeps a large image live: a quick preview of what is in view first, and the whole after it."""
+
+import math
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from texgui.gui.jobs import Runner
+from texgui.gui.picture import Cut, Picture
+from texgui.gui.widgets.camera import Camera
+from texgui.io.items import Box
+from texgui.regions import Region
+
+_PATIENCE = 0.06
+"""Seconds. Work that is expected to take longer gets a preview."""
+_PREVIEW_SECONDS = 0.012
+_PREVIEW_PIXELS = (2**16, 2**20)
+_FIRST_GUESS = 2e-8
+"""Seconds a pixel."""
+
+
+class StagedRunner(Runner):
+    def __init__(
+        self,
+        parent: QObject,
+        camera: Camera,
+        on_result: Callable[[Any], None],
+        on_error: Callable[[str], None],
+    ) -> None:
+        super().__init__(parent, self._take, on_error)
+        self._camera, self._on_stage = camera, on_result
+        self._picture: Picture | None = None
+        self._paces: dict[Hashable, list[float]] = {}
+
+    def show(
+        self,
+        picture: Picture,
+        region: Region | None,
+        compute: Callable[[Cut], Any],
+        key: Hashable,
+        method: Hashable = "",
+    ) -> None:
+        """`key` holds all else that the result depends on. Each `method` has its own pace."""
+        live, self._picture = picture is self._picture, picture
+        paces = self._paces.setdefault(method, [_FIRST_GUESS])
+        whole = region.box if region else (0, 0, *picture.size)
+        in_view = self._in_view(whole)
+
+        def stages() -> Iterator[tuple[Cut, Any]]:
+            # The best of the last few, since compiling or a busy moment says little.
+            pace = min(paces)
+            cuts = [Cut(region)]
+            budget = min(max(_PREVIEW_SECONDS / pace, _PREVIEW_PIXELS[0]), _PREVIEW_PIXELS[1])
+            if whole[2] * whole[3] > max(_PATIENCE / pace, 4 * budget):
+                step = max(1, math.ceil(math.sqrt(in_view[2] * in_view[3] / budget)))
+                cuts.insert(0, Cut(region, in_view, step))
+            for cut in cuts:
+                began = time.perf_counter()
+                result = compute(cut)
+                area = math.prod((cut.box or whole)[2:]) / cut.step**2
+                if area >= _PREVIEW_PIXELS[0] / 4:
+                    paces[:] = [*paces[-2:], (time.perf_counter() - began) / area]
+                yield cut, result
+
+        self.run(stages, (picture, region, key), live=live)
+
+    def forget(self) -> None:
+        self._picture = None
+        self.cancel()
+
+    def _in_view(self, whole: Box) -> Box:
+        """With room around it, as a canvas is seldom the camera's shape."""
+        rect = self._camera.rect
+        wide = rect.adjusted(*(share * rect.width() for share in (-0.2, -0.2, 0.2, 0.2)))
+        seen = wide.intersected(self._camera.bounds).toAlignedRect()
+        seen = seen.intersected(type(seen)(*whole)) or seen
+        return seen.x(), seen.y(), seen.width(), seen.height()
+
+    def _take(self, staged: tuple[Cut, Any]) -> None:
+        self.previewing = staged[0].is_preview
+        self._on_stage(staged[1])

@@ -1,0 +1,1 @@
+"""The Search workspace: a query, its results and the marks on them."""

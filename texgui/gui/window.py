@@ -1,0 +1,213 @@
+"""The main window: three workspaces between the library and the parameters."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenuBar, QSizePolicy, QWidget
+
+from texgui.gui import dialogs
+from texgui.gui.catalogue import Catalogue
+from texgui.gui.documents import Documents
+from texgui.gui.inspect.workspace import Inspect
+from texgui.gui.jobs import Runner
+from texgui.gui.menus import Menus, when
+from texgui.gui.panels.library import LibraryPanel
+from texgui.gui.panels.parameters import ParameterPanel
+from texgui.gui.panels.status import StatusBar
+from texgui.gui.panels.welcome import Welcome
+from texgui.gui.search.workspace import Search
+from texgui.gui.session import Session
+from texgui.gui.thumbnails import Thumbnails
+from texgui.gui.widgets.controls import column, row, tabs
+from texgui.gui.widgets.notice import Notice
+from texgui.gui.workspace import Workspace
+from texgui.io.names import display_name
+
+Area = Qt.DockWidgetArea
+_RECHECK_SECONDS = 5
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = session = Session(self)
+        self.documents = Documents(self, session)
+        self.catalogue, self.thumbnails = Catalogue(session), Thumbnails(self)
+        browsing = (session, self.catalogue, self.thumbnails, self.documents.open_folder)
+        self.inspect, self.search = Inspect(session), Search(*browsing)
+        self.workspaces: list[Workspace] = [self.inspect, self.search]
+        self.tabs = tabs("Workspace", "What to do", ((w.title, w.summary) for w in self.workspaces))
+        self.library = LibraryPanel(*browsing)
+        self.parameters = ParameterPanel(session, lambda: self.workspace)
+        self.welcome, self.notice = Welcome(self.documents), Notice(closable=True)
+        self.status = StatusBar(session, self.inspect.camera)
+        self._last_active = time.monotonic()
+        self._refused_to_close = False
+        self._lay_out()
+        self.menus = Menus(self)
+
+        self.tabs.currentChanged.connect(self._arrange)
+        self.library.picked.connect(lambda item: self.workspace.pick(item))
+        self.documents.image_opened.connect(lambda item: self.workspace.pick(item))
+        self.documents.changed.connect(self._entitle)
+        self.catalogue.changed.connect(self._show_first_image)
+        session.changed.connect(self._follow)
+        session.complained.connect(self.notice.complain)
+        session.workspace_wanted.connect(self.switch_to)
+        self._arrange()
+        self._entitle()
+        self._offer_unsaved_work()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspaces[self.tabs.currentIndex()]
+
+    def switch_to(self, title: str) -> None:
+        self.tabs.setCurrentIndex([one.title for one in self.workspaces].index(title))
+
+    def reload(self) -> None:
+        self.session.reload()
+        self.catalogue.update()
+        self.thumbnails.renew()
+
+    def reset_layout(self) -> None:
+        library, parameters, probe = self.docks
+        for dock, area in zip(
+            self.docks, (Area.LeftDockWidgetArea, *[Area.RightDockWidgetArea] * 2), strict=True
+        ):
+            dock.setFloating(False)
+            self.addDockWidget(area, dock)
+            dock.setVisible(not self._is_empty)
+        self._put_aside = set(self.docks) if self._is_empty else set()
+        self.resizeDocks([library, parameters], [208, 296], Qt.Orientation.Horizontal)
+        self.resizeDocks([parameters, probe], [400, 290], Qt.Orientation.Vertical)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.documents.open(*(Path(url.toLocalFile()) for url in urls if url.isLocalFile()))
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Coming back from another program is when files have changed."""
+        if event.type() == QEvent.Type.ActivationChange:
+            away, self._last_active = time.monotonic() - self._last_active, time.monotonic()
+            if self.isActiveWindow() and away > _RECHECK_SECONDS and self.catalogue.complete:
+                self.catalogue.update()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.documents.saver.join(30)
+        try:
+            self.documents.recovery.leave_behind()
+        except (OSError, ValueError) as error:
+            if not self._refused_to_close:
+                self._refused_to_close = True
+                self.notice.complain(f"Save your work first, or close again to lose it. {error}")
+                event.ignore()
+                return
+        self.documents.recovery.close()
+        for runner in self.findChildren(Runner):
+            runner.close()
+        for dock in self._put_aside:
+            dock.show()
+        dialogs.settings().setValue("geometry", self.saveGeometry())
+        dialogs.settings().setValue("layout", self.saveState())
+
+    def _lay_out(self) -> None:
+        self._is_empty = self._probe_wanted = False
+        self.tabs.setProperty("main", True)
+        centre = QWidget()
+        pages = ((page, 1) for page in (self.welcome, *self.workspaces))
+        centre.setLayout(column(self.notice, *pages, spacing=4))
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.menu_bar, top = QMenuBar(), QWidget()
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top.setLayout(row((self.menu_bar, 1), self.tabs, None))
+        self.setMenuWidget(top)
+        panels = {
+            "Library": self.library,
+            "Parameters": self.parameters,
+            "Pixel probe": self.inspect.probe,
+        }
+        self.docks = [QDockWidget(title, self) for title in panels]
+        for dock, panel in zip(self.docks, panels.values(), strict=True):
+            dock.setObjectName(dock.windowTitle())
+            dock.setWidget(panel)
+        room = self.screen().availableSize()
+        self.resize((room * 0.9).boundedTo(QSize(1600, 940)))
+        if room.width() < 1600:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset_layout()
+        saved = dialogs.settings()
+        if isinstance(geometry := saved.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        if isinstance(layout := saved.value("layout"), QByteArray):
+            self.restoreState(layout)
+
+    def _follow(self) -> None:
+        project = self.session.project
+        if self._is_empty != (not (project.image or project.folder)):
+            self._arrange()
+        elif self._probe_wanted != self._wants_probe():
+            self._arrange_docks()
+
+    def _arrange(self) -> None:
+        project = self.session.project
+        self._is_empty = not (project.image or project.folder)
+        front = self.welcome if self._is_empty else self.workspace
+        for page in sorted((self.welcome, *self.workspaces), key=lambda page: page is front):
+            page.setVisible(page is front)
+        self.tabs.setVisible(not self._is_empty)
+        self.menus.follow_workspace()
+        self._arrange_docks()
+        self.session.changed.emit()
+
+    def _wants_probe(self) -> bool:
+        return self.workspace is self.inspect and self.inspect.mode in ("Maps", "Regions")
+
+    def _arrange_docks(self) -> None:
+        """Docks of no use just now are put aside. Those that the user closed stay closed."""
+        self._probe_wanted = self._wants_probe()
+        for dock, wanted in zip(self.docks, (True, True, self._probe_wanted), strict=True):
+            wanted = wanted and not self._is_empty
+            dock.toggleViewAction().setEnabled(wanted)
+            if wanted and dock in self._put_aside:
+                self._put_aside.remove(dock)
+                dock.show()
+            elif not wanted and not dock.isHidden():
+                self._put_aside.add(dock)
+                dock.hide()
+
+    def _entitle(self) -> None:
+        file = self.documents.file
+        self.setWindowTitle(f"{display_name(file.stem)}[*] – texgui" if file else "texgui[*]")
+        self.setWindowModified(self.documents.modified)
+
+    def _show_first_image(self) -> None:
+        """A folder opens on its first entry, and a change of tiles on the first tile."""
+        project, items = self.session.project, self.catalogue.items
+        if project.image is None and items and bool(project.tile) == bool(items[0].box):
+            self.session.go(image=items[0])
+
+    def _offer_unsaved_work(self) -> None:
+        """Once. After that it waits in the File menu."""
+        for file in self.documents.recovery.left_behind()[:1]:
+            stamp = f"{file.name} {when(file)}"
+            if dialogs.settings().value("offered") != stamp:
+                dialogs.settings().setValue("offered", stamp)
+                self.notice.say(
+                    f"There is unsaved work from {when(file)}.",
+                    ("Restore", partial(self._restore, file)),
+                )
+
+    def _restore(self, file: Path) -> None:
+        self.notice.clear()
+        self.documents.restore(file)
