@@ -29,7 +29,7 @@ class CompleteCoding(SignCoding):
         centre_bits(run, self.rings[0], 0.0, strings[4])
 
     def explain_thresholds(self, thresholds: Array) -> list[str]:
-        return [f"A size bit needs {thresholds[0]:.3g} (DCP-1) or {thresholds[1]:.3g} (DCP-2)"]
+        return [f"Magnitude limits {thresholds[0]:.3g} and {thresholds[1]:.3g}"]
 
 
 @dataclass(frozen=True, kw_only=True)

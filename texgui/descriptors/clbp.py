@@ -26,7 +26,7 @@ class _Completed(Coding):
         centre_bits(run, self.rings[0], 0.0, strings[2])
 
     def explain_thresholds(self, thresholds: Array) -> list[str]:
-        return [f"A magnitude bit needs {thresholds[0]:.3g}"]
+        return [f"Magnitude limit {thresholds[0]:.3g}"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -51,7 +51,7 @@ class Coding(ABC):
         for direction, value in enumerate(samples[-1]):
             angle = f"{360 * direction / len(samples[-1]):g}°"
             bits = (str(string >> direction & 1) for _, string in ringed)
-            table.append((angle, f"{value:.4g}", f"{value - samples[0][0]:+.3g}", *bits))
+            table.append((angle, f"{value:.4g}", signed(value - samples[0][0]), *bits))
         return table
 
     def explain_thresholds(self, thresholds: Array) -> list[str]:
@@ -89,6 +89,10 @@ class Coding(ABC):
             [np.array([(row, *self.codes[row].recipe) for row in join]) for join in histogram.joins]
             for histogram in self.histograms
         ]
+
+
+def signed(difference: float) -> str:
+    return f"{difference:+.2g}" if abs(difference) < 1 else f"{difference:+.3g}"
 
 
 def centre_bits(run: Run, centre: Ring, threshold: float, out: Array) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from texgui.descriptors.coding import Coding, Histogram
+from texgui.descriptors.coding import Coding, Histogram, signed
 from texgui.descriptors.kernels.codes import Code
 from texgui.descriptors.kernels.filters import CHUNK, Gaussian
 from texgui.descriptors.kernels.rings import Ring, sample
@@ -102,12 +102,12 @@ class SignCoding(Coding):
         _encode(plane, inner, outer, run.first, -tie, thresholds - tie, strings)
 
     def explain(self, samples: list[Array], strings: list[int]) -> list[tuple[str, ...]]:
-        names = ("Sign", "Size")[: 1 + self.has_thresholds]
+        names = ("Sign", "Mag.")[: 1 + self.has_thresholds]
         table = [("Angle", "A", "B", "A−O", "B−A", *names)]
         for direction, (inner, outer) in enumerate(zip(samples[1], samples[2], strict=True)):
             cross, shift = direction % 2, direction // 2 * 2
             bits = (f"{strings[2 * at + cross] >> shift & 3:02b}" for at in range(len(names)))
-            steps = f"{inner - samples[0][0]:+.3g}", f"{outer - inner:+.3g}"
+            steps = signed(inner - samples[0][0]), signed(outer - inner)
             table.append((f"{45 * direction}°", f"{inner:.4g}", f"{outer:.4g}", *steps, *bits))
         return table
 

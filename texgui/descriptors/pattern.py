@@ -122,6 +122,7 @@ def _blank_maps(coding: Coding, shape: tuple[int, int]) -> list[Map]:
             "codes",
             code.categories,
             counted,
+            has_rest=code.mapping in ("riu2", "u2"),
             scale=coding.scale,
         )
         for code in coding.codes
@@ -171,7 +172,7 @@ def _probe(
     ]
     header, *rows = coding.explain(samples, strings.tolist())
     categories = [int(code.mapped(strings)[at]) for at, code in enumerate(coding.codes)]
-    summary = [f"Centre O = {samples[0][0]:.4g}; the mean is {mean:.4g}"]
+    summary = [f"Centre O {samples[0][0]:.4g}, mean {mean:.4g}"]
     summary += coding.explain_thresholds(thresholds[0] * unit)
     for code, string, category in zip(coding.codes, strings, categories, strict=True):
         mapped = f" → {category}" if code.bits > 1 else ""
@@ -182,7 +183,7 @@ def _probe(
             shape = tuple(coding.axes(histogram).values())
             flat = int(np.ravel_multi_index([categories[at] for at in join], shape))
             bins.append((chart, flat))
-            summary.append(f"{histogram.title}: bin {flat}")
+    summary.append(f"Counted in bin {' and '.join(str(flat) for _, flat in bins)}")
     crosses = 2 if len(coding.rings) > 2 else 1
     points = [
         (float(down), float(across), direction % crosses)

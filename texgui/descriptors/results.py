@@ -44,6 +44,8 @@ class Map:
     """Where a map of codes has a value. Other maps hold NaN where they have none."""
     origin: tuple[int, int] = (0, 0)
     cell: int = 1
+    has_rest: bool = False
+    """The last category gathers all the codes that have none of their own."""
     scale: str = ""
     """The ending that the names of one scale's maps share, where there are several scales."""
 

@@ -14,6 +14,7 @@ from texgui.pixels import Array, white_of
 from texgui.workers import checkpoint
 
 _RAMPS = {"codes": "viridis", "signed": "CET-D1", "amount": "inferno"}
+_REST = np.uint32(0xFFC9CCD2)
 _SMALLEST_LEVEL = 128
 
 
@@ -73,9 +74,10 @@ class Layer:
         if found.kind != "codes" and span is None:
             low, high = _span(values, 0.5)
             span = (-max(-low, high), max(-low, high)) if found.kind == "signed" else (low, high)
+        colours = ramp(found.kind, (found.categories or 256) - found.has_rest)
         return cls(
             _halvings(values) if found.kind == "grey" else [values],
-            ramp(found.kind, found.categories or 256),
+            np.append(colours, _REST) if found.has_rest else colours,
             span,
             found.counted,
             (corner[0] + found.origin[1] * step, corner[1] + found.origin[0] * step),

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QSizePolicy
 
 from texgui.descriptors.results import Probe
 from texgui.gui.inspect.maps import Maps
@@ -51,6 +52,7 @@ class ProbePanel(View):
         self._close_up = Camera(self)
         self.loupe = named(Canvas(self._close_up, [points]), "Probe", "The pixel and its samples")
         self.loupe.setFixedSize(_LOUPE, _LOUPE)
+        self.loupe.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.loupe.setEnabled(False)
         self.summary, self.table = label(wrap=True), TextTable()
         self.summary.setFont(small_font(self, 0.85))

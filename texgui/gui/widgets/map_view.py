@@ -45,9 +45,10 @@ class Legend(QWidget):
     def explain(self, layer: Layer) -> None:
         low, high = layer.span or (0, len(layer.colours) - 1)
         few = layer.span is None and len(layer.colours) <= _MOST_SWATCHES
-        self.set(layer.colours, None if few else (number(low), number(high)))
+        is_colour = layer.levels[0].ndim == 3
+        self.set(None if is_colour else layer.colours, None if few else (number(low), number(high)))
 
-    def set(self, colours: Array, ends: tuple[str, str] | None) -> None:
+    def set(self, colours: Array | None, ends: tuple[str, str] | None) -> None:
         self._colours, self._ends = colours, ends
         self.update()
 

@@ -69,7 +69,9 @@ class Bars(Plot):
         shown = self.values
         self._line.setVisible(other is not None)
         if other is not None:
-            self._line.setData(np.arange(count + 1) - 0.5, np.nan_to_num(other.ravel()), stepMode="center")
+            self._line.setData(
+                np.arange(count + 1) - 0.5, np.nan_to_num(other.ravel()), stepMode="center"
+            )
             shown = np.append(shown, self._line.yData)
         low, high = shown.min(initial=0), shown.max(initial=0)
         self.setRange(xRange=(-1, count), yRange=(low, high * 1.08 or 1), padding=0)
