@@ -180,6 +180,24 @@ def test_any_marks_lead_or_trail(kind, liked, rejected):
     assert (np.diff(found.distances) >= 0).all()
 
 
+def test_blank_images_keep_to_themselves():
+    blanks = [FUSED.describe(np.full((64, 64), grey, np.uint8)).vector for grey in (0, 90, 255)]
+    vectors, _ = library_of(range(2), 3)
+    ranker = Ranker.fit(FUSED, np.vstack([vectors, *blanks]))
+    assert [set(ranker.rank(row, 3).rows // 3) for row in range(9)] == [{n // 3} for n in range(9)]
+    assert np.isfinite(Ranker.fit(FUSED, np.array(blanks)).rank(vectors[0]).distances).all()
+
+
+@pytest.mark.parametrize("matters", [False, True])
+def test_a_turned_copy_leads_unless_orientation_matters(matters, texture):
+    descriptor = Fused(orientation=matters)
+    images = [texture(kind, seed) for kind in ("streaks", "coarse") for seed in range(5)]
+    images += [np.rot90(image) for image in images]
+    ranker = Ranker.fit(descriptor, np.array([descriptor.describe(i).vector for i in images]))
+    rows = ranker.rank(0, 5).rows
+    assert set(rows) == set(range(5)) if matters else rows[1] == 10
+
+
 def test_a_folder_of_mixed_sizes_and_depths(tmp_path, save):
     for kind in range(4):
         save(tmp_path / f"{kind}-small.png", picture(kind, 0, 48))

@@ -13,7 +13,7 @@ from texgui.search.table import column_means, filled
 from texgui.workers import checkpoint
 
 _AXES = 256
-_KEPT_AXES = 95  # 96 with the lift
+_KEPT_AXES = 127  # 128 with the lift
 _NEIGHBOURS = 3
 _ROUNDS = 2
 # What counts as noise beside the neighbours' differences, each as a share of those.
