@@ -1,10 +1,14 @@
 """Where an image looks like a region of it, and where it does not."""
 
-import numpy as np
-from scipy import ndimage
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
+
+from texgui.analysis.grid import Grid
+from texgui.analysis.likeness import Likeness
+from texgui.analysis.oddness import Oddness
 from texgui.descriptors.parameters import Parameter
-from texgui.descriptors.patch import Patch
 from texgui.descriptors.results import Map
 from texgui.io.masks import MaskRegion
 from texgui.pixels import Array
@@ -29,41 +33,48 @@ SETTINGS = {
 
 
 class TextureField:
-    """The local texture of an image, on a grid. Making it is the costly step."""
+    """The local texture of an image. Making it is the costly step; its maps are quick.
 
-    def __init__(self, pixels: Array, window: int = WINDOW) -> None:
-        grey = Patch.of(pixels).standard()
-        self.shape, self.window, self.cell = grey.shape, window, max(2, window // 4)
+    A `lazy` one prepares each kind of map only when that is first asked for.
+    """
 
-        def pooled(plane: Array) -> Array:
-            return np.asarray(ndimage.uniform_filter(plane, window))[:: self.cell, :: self.cell]
-
-        planes = [pooled(grey)]
-        for sigma in (1, 2, 4):
-            smooth = ndimage.gaussian_filter(grey, sigma)
-            planes += [np.log(pooled(abs(d)) + 1e-3) for d in (grey - smooth, *np.gradient(smooth))]
-            grey = smooth
-        self._points = np.stack(planes, axis=2)
+    def __init__(self, pixels: Any, window: int = WINDOW, *, lazy: bool = False) -> None:
+        self._grid = Grid.of(pixels, SETTINGS["window"].checked("window", window))
+        self.shape: tuple[int, ...] = np.shape(pixels)[:2]
+        self.window = self._grid.window
+        """The one in use: a very large image widens it, and a very small one narrows it."""
+        self._likeness = None if lazy else Likeness(self._grid)
+        self._oddness = None if lazy else Oddness(self._grid)
 
     def likeness(self, region: MaskRegion) -> Map:
-        return self._map("Likeness", 1 - self.oddness(region).values)
+        """Above 0.5 where the texture is that of the region, or of a tenth of it or more."""
+        cells = self._grid.cells_of(region)
+        self._likeness = self._likeness or Likeness(self._grid)
+        return self._map("Likeness", self._likeness(cells))
 
     def oddness(self, good: MaskRegion | None = None) -> Map:
-        inside = good.full(self.shape)[:: self.cell, :: self.cell] if good else slice(None)
-        sample = self._points[inside].reshape(-1, self._points.shape[2])
-        if not len(sample):
-            raise ValueError("The region is too small. Draw a larger one.")
-        squares = ((self._points - sample.mean(0)) / (sample.std(0) + 0.05)) ** 2
-        return self._map("Oddness", 1 - 1 / (1 + squares.mean(2) / 4))
+        """Above 0.5 where the texture is not that of a good region, or of most of the image."""
+        cells = None if good is None else self._grid.cells_of(good)
+        self._oddness = self._oddness or Oddness(self._grid)
+        return self._map("Oddness", self._oddness(cells))
 
-    def _map(self, title: str, values: Array) -> Map:
-        return Map(title, values.astype(np.float32), "amount", cell=self.cell)
-
-
-def thresholded(found: Map, threshold: float, shape: tuple[int, ...]) -> tuple[Array, float]:
-    mask = found.aligned(shape[:2]) >= threshold
-    return mask, float(mask.mean())
+    def _map(self, title: str, heat: Array) -> Map:
+        values = np.where(self._grid.valid, heat.clip(0, 1), np.nan).astype(np.float32)
+        return Map(title, values, "amount", cell=self._grid.cell)
 
 
-def area_fraction(found: Map, threshold: float, shape: tuple[int, ...]) -> float:
-    return thresholded(found, threshold, shape)[1]
+def thresholded(heat: Map, threshold: float, shape: tuple[int, ...]) -> tuple[Array, float]:
+    """The pixels at or above the threshold, and their `area_fraction`."""
+    fraction = area_fraction(heat, threshold, shape)
+    return replace(heat, values=heat.values >= threshold).aligned(shape[:2]), fraction
+
+
+def area_fraction(heat: Map, threshold: float, shape: tuple[int, ...]) -> float:
+    """Of the pixels that have a value, the share at or above the threshold."""
+    SETTINGS["threshold"].checked("threshold", threshold)
+    heights, widths = (
+        np.diff(np.append(np.arange(cells) * heat.cell, length))
+        for cells, length in zip(heat.values.shape, shape, strict=False)
+    )
+    above, known = heat.values >= threshold, ~np.isnan(heat.values)
+    return float(heights @ above @ widths / (heights @ known @ widths))

@@ -1,7 +1,8 @@
 """Features of images, tiles and regions, and search results, as tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,16 @@ import numpy as np
 from texgui.descriptors.base import Descriptor
 from texgui.descriptors.results import Description
 from texgui.io.folders import find_images
-from texgui.io.items import Item, Problem
+from texgui.io.items import Item, Problem, parse_item
 from texgui.io.masks import MaskFinder
-from texgui.io.names import PathLike
+from texgui.io.names import PathLike, display_name
 from texgui.io.tables import Table
 from texgui.pixels import Array
 from texgui.project import Subject
 from texgui.regions import Region
-from texgui.search.extraction import Row, extract
+from texgui.search.extraction import Regions, Row, Source, describe_part, extract
 from texgui.search.queries import Hit
 from texgui.workers import CORES, Progress, no_progress, parallel_map
-
-Regions = Sequence[Region] | Mapping[Item, Sequence[Region]]
-"""The same for every image, or each image's own."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +54,17 @@ def region_table(
     progress: Progress = no_progress,
 ) -> Table:
     """One row for each region of an item's pixels, or one for all of them if there is none."""
-
-    def row(region: Region | None) -> tuple[Row, int]:
-        described = describe_region(descriptor, pixels, region)
-        if region is None:
-            return Row(item, described.vector, described.notes), pixels.shape[0] * pixels.shape[1]
-        found = region.on(pixels.shape)
-        (x, y, width, height), (left, top, *_) = found.box, item.box or (0, 0)
-        boxed = Item(item.path, (left + x, top + y, width, height), item.page)
-        return Row(boxed, described.vector, described.notes, region.name), int(found.mask.sum())
-
     wanted: Sequence[Region | None] = regions or [None]
-    rows: list[tuple[Row, int]] = []
+    rows: list[Row] = []
     for start in range(0, len(wanted), 16 * CORES):
-        rows += parallel_map(row, wanted[start : start + 16 * CORES])
+        some = wanted[start : start + 16 * CORES]
+        rows += parallel_map(partial(describe_part, descriptor, item, pixels), some)
         progress(len(rows), len(wanted))
-    return _table(descriptor, [row for row, _ in rows], [count for _, count in rows])
+    return _table(descriptor, rows)
 
 
 def feature_table(
-    paths: Sequence[Item | PathLike],
+    paths: Sequence[Source],
     descriptor: Descriptor,
     tile: int | None = None,
     mask: PathLike | None = None,
@@ -83,20 +72,33 @@ def feature_table(
     progress: Progress = no_progress,
     scheduler: str | None = None,
 ) -> Measured:
-    """One row for each image, tile or region of the files and folders."""
-    if regions:
-        raise ValueError("Drawn regions cannot be measured in a batch yet. Use a mask file.")
-    listing = find_images(*map(str, paths))
+    """One row for each image, tile or region of some files, folders and `FILE@X,Y,W,H`.
+
+    `mask` is one file for all, or a folder with one for each. No row at all is a ValueError.
+    """
+    items = [path if isinstance(path, Item) else parse_item(path) for path in paths]
+    listings = [find_images(item.path) for item in items]
+    files = {
+        replace(item, path=Path(file.path)): None
+        for item, listing in zip(items, listings, strict=True)
+        for file in listing.files
+    }
+    problems = [problem for listing in listings for problem in listing.problems]
     found = extract(
-        [file.path for file in listing.files],
+        list(files),
         descriptor,
         tile,
-        masks=MaskFinder(mask) if mask else None,
+        masks=MaskFinder(mask, _root(items)) if mask else None,
+        regions=regions,
         progress=progress,
         scheduler=scheduler,
     )
-    table = _table(descriptor, found.rows, [None] * len(found.rows))
-    return Measured(table, listing.problems + found.problems, found.notes)
+    problems += found.problems
+    if not found.rows:
+        names = ", ".join(display_name(item) for item in items[:3])
+        more = f" None of the other {len(problems) - 1:,} could be used." if problems[1:] else ""
+        raise ValueError(f"{problems[0]}{more}" if problems else f"There are no images in {names}.")
+    return Measured(_table(descriptor, found.rows), problems, found.notes)
 
 
 def hits_table(
@@ -121,11 +123,22 @@ def provenance(descriptor: Descriptor) -> dict[str, Any]:
     return {"descriptor": descriptor.name, "parameters": descriptor.values()}
 
 
-def _table(descriptor: Descriptor, rows: Sequence[Row], counts: Sequence[int | None]) -> Table:
+def _root(items: Sequence[Item]) -> Path | None:
+    """The folder whose sub-folders a folder of masks may repeat."""
+    if len(items) == 1:
+        return items[0].path if items[0].path.is_dir() else None
+    parents = {item.path.absolute().parent for item in items}
+    return parents.pop() if len(parents) == 1 else None
+
+
+def _table(descriptor: Descriptor, rows: Sequence[Row]) -> Table:
     columns = _places([row.item for row in rows])
     if any(row.region is not None for row in rows):
         columns = {"file": columns["file"], "region": [row.region for row in rows]} | columns
-    columns |= {"pixels": counts, "notes": [" ".join(row.notes) for row in rows]}
+    columns |= {
+        "pixels": [row.pixels for row in rows],
+        "notes": [" ".join(row.notes) for row in rows],
+    }
     names = descriptor.columns()
     values = np.array([row.vector for row in rows]).reshape(len(rows), len(names))
     return Table(columns, names, values, provenance(descriptor))

@@ -27,12 +27,13 @@ def features(
     as_json: options.AsJson = False,
 ) -> None:
     """Write a table with a row for each image, tile or region."""
-    from texgui.analysis.measure import Regions, feature_table, provenance
+    from texgui.analysis.measure import feature_table, provenance
     from texgui.analysis.region_text import as_region
     from texgui.cli.choices import check_table_file, chosen_descriptor
     from texgui.io.tables import write_table
     from texgui.presets import Preset
     from texgui.project_file import load_project
+    from texgui.search.extraction import Regions
 
     saved = load_project(project) if project else None
     panel = Preset(saved.inspected, dict(saved.descriptors)) if saved else None

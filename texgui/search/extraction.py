@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,20 @@ import numpy as np
 from texgui.descriptors.base import Descriptor
 from texgui.io.images import read_image
 from texgui.io.items import Box, Item, Problem, tiles
-from texgui.io.masks import MaskFinder, read_regions
+from texgui.io.masks import MaskFinder, MaskRegion, read_regions
 from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
+from texgui.regions import Region
 from texgui.search.batches import on_cluster, on_cores
 from texgui.workers import Progress, no_progress, parallel_map
 
-_Job = tuple[PathLike, Path | Problem | None]
-"""An image, and its mask or why it has none."""
+Source = PathLike | Item
+"""A file's first page, or the page or the part of one that an item names."""
+Regions = Sequence[Region] | Mapping[Item, Sequence[Region]]
+"""Drawn regions: the same for every source, or each one's own."""
+
+_Job = tuple[Source, Path | Problem | None, Sequence[Region]]
+"""An image, its mask or why it has none, and its drawn regions."""
 
 _DIGEST_BYTES = 2**28  # a larger file is mostly a stack, whose first page is read much faster
 
@@ -33,6 +39,8 @@ class Row:
     vector: Array
     notes: tuple[str, ...] = ()
     region: str | None = None
+    pixels: int = 0
+    """How many it covers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,41 +92,62 @@ def digest_of(path: PathLike) -> str:
         return ""
 
 
+def describe_part(
+    descriptor: Descriptor,
+    item: Item,
+    pixels: Array,
+    part: Region | MaskRegion | Box | None = None,
+    name: str | None = None,
+) -> Row:
+    """An item's pixels, or a part of them. The row's box is counted from the page's corner."""
+    if isinstance(part, Region):
+        part, name = part.on(pixels.shape), part.name
+    box, inside = (part.box, part.mask) if isinstance(part, MaskRegion) else (part, None)
+    if box is not None:
+        (x, y, width, height), (left, top, *_) = box, item.box or (0, 0)
+        pixels = pixels[y : y + height, x : x + width]
+        item = Item(item.path, (left + x, top + y, width, height), item.page)
+    description = descriptor.describe(pixels, inside)
+    count = pixels.shape[0] * pixels.shape[1] if inside is None else int(np.count_nonzero(inside))
+    return Row(item, description.vector, description.notes, name, count)
+
+
 def extract_file(
-    path: PathLike,
+    source: Source,
     descriptor: Descriptor,
     tile: int | None = None,
     *,
     mask: PathLike | None = None,
+    regions: Sequence[Region] = (),
     digest: bool = False,
 ) -> Extracted:
-    """Describe a file's first page: whole, in tiles, or in the regions of a mask file.
+    """Describe an image: whole, in tiles, in the regions of a mask file or in drawn regions.
 
     A bad file gives a problem, not an error.
     """
-    path = path if isinstance(path, Path) else Path(path)
+    item = _item(source)
+    path = item.path
     signature = digest_of(path) if digest else ""  # first: a later change must not pass as a move
     try:
-        image = read_image(path)
-        height, width = image.pixels.shape[:2]
-        remarks = [f"Page 1 of {image.pages} was used."] if image.pages > 1 else []
-        parts: list[tuple[Box | None, Array | None, str | None]] = [(None, None, None)]
+        image = read_image(path, item.page) if item.page else read_image(path)
+        pixels = item.cut(image.pixels)
+        height, width = pixels.shape[:2]
+        remarks = [f"Page {item.page + 1} of {image.pages} was used."] if image.pages > 1 else []
+        parts: list[tuple[Region | MaskRegion | Box | None, str | None]] = [(None, None)]
         if mask is not None:
-            regions = read_regions(mask, (height, width), image.orientation)
-            parts = [(region.box, region.mask, name) for name, region in regions.items()]
+            if item.box:
+                raise ValueError("A mask file needs the whole image. Leave out @X,Y,W,H.")
+            found = read_regions(mask, (height, width), image.orientation, item.page)
+            parts = [(region, name) for name, region in found.items()]
+        elif regions:
+            parts = [(region, None) for region in regions]
         elif tile:
-            parts = [(box, None, None) for box in tiles((height, width), tile)]
+            parts = [(box, None) for box in tiles((height, width), tile)]
             if not parts:
                 remarks.append(f"It is smaller than a tile of {tile}, and was used whole.")
-                parts = [((0, 0, width, height), None, None)]
-
-        def row(part: tuple[Box | None, Array | None, str | None]) -> Row:
-            box, inside, region = part
-            item = Item(path, box)
-            description = descriptor.describe(item.cut(image.pixels), inside)
-            return Row(item, description.vector, description.notes, region)
-
-        return Extracted(path, parallel_map(row, parts), tuple(remarks), digest=signature)
+                parts = [((0, 0, width, height), None)]
+        rows = parallel_map(lambda part: describe_part(descriptor, item, pixels, *part), parts)
+        return Extracted(path, rows, tuple(remarks), digest=signature)
     except MemoryError:
         reason = "It does not fit in memory. Crop it or close other programs."
         return Extracted(path, problem=Problem(path, reason), transient=True)
@@ -136,11 +165,12 @@ def _is_transient(error: BaseException | None) -> bool:
 
 
 def extract_batches(
-    paths: Sequence[PathLike],
+    paths: Sequence[Source],
     descriptor: Descriptor,
     tile: int | None = None,
     *,
     masks: MaskFinder | None = None,
+    regions: Regions = (),
     progress: Progress = no_progress,
     scheduler: str | None = None,
     digest: bool = False,
@@ -153,7 +183,11 @@ def extract_batches(
     check_job(descriptor, tile)
     if masks and tile:
         raise ValueError("Give either masks or a tile size, not both.")
-    jobs = [_job(path, masks) for path in paths if not (masks and masks.is_mask(path))]
+    if regions and (masks or tile):
+        raise ValueError("Drawn regions go with neither masks nor a tile size.")
+    if masks:
+        paths = [path for path in paths if not masks.is_mask(_item(path).path)]
+    jobs = [_job(path, masks, regions) for path in paths]
     work = partial(_work, descriptor=descriptor, tile=tile, digest=digest)
     done = 0
     progress(done, len(jobs))
@@ -163,23 +197,30 @@ def extract_batches(
         progress(done, len(jobs))
 
 
-def _job(path: PathLike, masks: MaskFinder | None) -> _Job:
+def _item(source: Source) -> Item:
+    if isinstance(source, Item):
+        return source
+    return Item(source if isinstance(source, Path) else Path(source))
+
+
+def _job(source: Source, masks: MaskFinder | None, regions: Regions) -> _Job:
+    own = regions.get(_item(source), ()) if isinstance(regions, Mapping) else regions
     try:
-        return path, masks.find(path) if masks else None
+        return source, masks.find(_item(source).path) if masks else None, own
     except ValueError as error:
-        return path, Problem(Path(path), str(error))
+        return source, Problem(_item(source).path, str(error)), own
 
 
 def _work(job: _Job, descriptor: Descriptor, tile: int | None, digest: bool) -> Extracted:
-    path, mask = job
+    source, mask, regions = job
     if isinstance(mask, Problem):
         return Extracted(mask.path, problem=mask)
-    return extract_file(path, descriptor, tile, mask=mask, digest=digest)
+    return extract_file(source, descriptor, tile, mask=mask, regions=regions, digest=digest)
 
 
 def _size(job: _Job) -> int:
     try:
-        return os.stat(job[0]).st_size  # noqa: PTH116
+        return os.stat(job[0].path if isinstance(job[0], Item) else job[0]).st_size  # noqa: PTH116
     except OSError:
         return 0
 
@@ -195,18 +236,25 @@ class Features:
 
 
 def extract(
-    paths: Sequence[PathLike],
+    paths: Sequence[Source],
     descriptor: Descriptor,
     tile: int | None = None,
     *,
     masks: MaskFinder | None = None,
+    regions: Regions = (),
     progress: Progress = no_progress,
     scheduler: str | None = None,
 ) -> Features:
     """The rows of all files together, without the cache."""
     features = Features([], [], [])
     for batch in extract_batches(
-        paths, descriptor, tile, masks=masks, progress=progress, scheduler=scheduler
+        paths,
+        descriptor,
+        tile,
+        masks=masks,
+        regions=regions,
+        progress=progress,
+        scheduler=scheduler,
     ):
         for file in batch:
             features.rows.extend(file.rows)
