@@ -10,8 +10,11 @@ _HOMES = {
     "Distortion": "texgui.analysis.distortion",
     "Library": "texgui.search.library",
     "Region": "texgui.regions",
+    "classify": "texgui.evaluation.api",
     "compare": "texgui.analysis.api",
     "describe": "texgui.descriptors",
+    "evaluate_classification": "texgui.evaluation.api",
+    "evaluate_retrieval": "texgui.evaluation.api",
     "features": "texgui.analysis.api",
     "find_defects": "texgui.analysis.api",
     "find_texture": "texgui.analysis.api",
@@ -24,7 +27,9 @@ _HOMES = {
     "read_region": "texgui.analysis.api",
     "sample_folder": "texgui.samples",
     "save_project": "texgui.project_file",
+    "sweep": "texgui.evaluation.api",
     "write_maps": "texgui.io.maps",
+    "write_results": "texgui.evaluation.results",
     "write_table": "texgui.io.tables",
 }
 
@@ -39,6 +44,11 @@ if TYPE_CHECKING:
     from texgui.analysis.measure import hits_table as hits_table
     from texgui.descriptors import describe as describe
     from texgui.descriptors import maps as maps
+    from texgui.evaluation.api import classify as classify
+    from texgui.evaluation.api import evaluate_classification as evaluate_classification
+    from texgui.evaluation.api import evaluate_retrieval as evaluate_retrieval
+    from texgui.evaluation.api import sweep as sweep
+    from texgui.evaluation.results import write_results as write_results
     from texgui.io.images import read_image as read_image
     from texgui.io.maps import write_maps as write_maps
     from texgui.io.tables import write_table as write_table

@@ -12,14 +12,17 @@ from typer.core import TyperGroup
 from texgui import __version__
 from texgui.cli import (
     cache,
+    classify,
     compare,
     descriptors,
+    evaluate,
     features,
     find,
     index,
     maps,
     samples,
     search,
+    sweep,
     window,
 )
 from texgui.cli.reporting import plain_errors
@@ -76,6 +79,9 @@ app.command()(features.features)
 app.command()(maps.maps)
 app.command()(index.index)
 app.command()(search.search)
+app.command()(classify.classify)
+app.add_typer(evaluate.app, name="evaluate")
+app.command()(sweep.sweep)
 app.command()(find.find)
 app.command()(find.defects)
 app.command()(compare.compare)
