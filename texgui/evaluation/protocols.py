@@ -21,7 +21,10 @@ class Fold(NamedTuple):
 
 
 def stratified(examples: Examples, count: int, grouped: bool, seed: int) -> list[Fold]:
-    """Each class is shuffled and dealt out in turn: by rows, or by whole files if `grouped`."""
+    """Each class is dealt out at random: by rows, or by whole files if `grouped`.
+
+    The folds are those of scikit-learn's `StratifiedKFold(count, shuffle=True, random_state=seed)`.
+    """
     grouped = grouped and bool(examples.tile)
     units = examples.sources if grouped else np.arange(len(examples))
     _, firsts, unit_of = np.unique(units, return_index=True, return_inverse=True)
@@ -39,8 +42,11 @@ def stratified(examples: Examples, count: int, grouped: bool, seed: int) -> list
             f"The class {name} has only {least} {examples.unit}{'s' * (least > 1)}, too few for "
             f"{count} folds. Add images of it{fewer}."
         )
-    order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
-    return _each_left_out((np.argsort(order) % count)[unit_of])
+    folds, random, dealt = np.empty(len(labels), int), np.random.RandomState(seed), 0
+    for label in dict.fromkeys(labels.tolist()):
+        turns = np.arange(dealt, dealt := dealt + sizes[label])
+        folds[labels == label] = random.permutation(np.sort(turns % count))
+    return _each_left_out(folds[unit_of])
 
 
 def given_split(examples: Examples) -> list[Fold]:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from texgui import __version__
 from texgui.evaluation.examples import Described, Examples
-from texgui.evaluation.settings import CLASSIFIERS, Settings
+from texgui.evaluation.settings import Settings
 from texgui.io.names import PathLike, display_name
 from texgui.io.tables import Table, write_table
 from texgui.io.writing import atomic
@@ -39,7 +39,8 @@ class Result:
     def method(self) -> str:
         """What sets it apart from those beside it, such as `CDCP, χ²`."""
         distance = self.settings.distance
-        by = DISTANCES[distance].title if distance else CLASSIFIERS["elm"]
+        elm = "ELM with random nodes" if self.settings.elm_form == "random" else "ELM"
+        by = DISTANCES[distance].title if distance else elm
         return f"{self.described.descriptor.title}, {by}"
 
     @property

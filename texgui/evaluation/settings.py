@@ -12,7 +12,7 @@ from texgui.search.elm import Elm
 from texgui.search.feedback import choose_feedback
 from texgui.search.pipeline import check_pipeline
 
-CLASSIFIERS = {"nn": "Nearest neighbour", "elm": "ELM"}
+CLASSIFIERS = ("nn", "elm")
 MOST_ROUNDS = 20
 
 

@@ -1,0 +1,1 @@
+"""The Evaluate workspace: scores on the labelled folder, and sweeps of parameters."""
