@@ -1,8 +1,10 @@
 from threading import Event
 
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
-from texgui.workers import Cancelled, cancellable, parallel_map
+from texgui.workers import Cancelled, cancellable, parallel_map, serial_blas
 
 
 def test_nested_maps_keep_their_order_and_do_not_wait_on_each_other():
@@ -21,3 +23,20 @@ def test_cancelling_stops_at_the_next_item():
     with cancellable(stop), pytest.raises(Cancelled):
         parallel_map(lambda number: (started.append(number), stop.set()), range(1000))
     assert len(started) < 1000
+
+
+def test_blas_is_serial_inside_the_block_and_as_before_after_it():
+    def threads():
+        return [
+            library["num_threads"]
+            for library in threadpool_info()
+            if "numpy" in library["filepath"]
+        ]
+
+    np.eye(2) @ np.eye(2)
+    before = threads()
+    with serial_blas:
+        with serial_blas:
+            pass
+        assert set(threads()) <= {1}
+    assert threads() == before

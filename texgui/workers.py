@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ContextDecorator, contextmanager
 from contextvars import ContextVar, copy_context
-from threading import Event
-from typing import TypeVar
+from functools import cache
+from threading import Event, Lock
+from typing import Any, TypeVar
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -36,6 +37,39 @@ def cancellable(event: Event) -> Iterator[None]:
         yield
     finally:
         _cancel.reset(token)
+
+
+class _SerialBlas(ContextDecorator):
+    """Keeps BLAS to one thread inside a block or function.
+
+    On small matrices its threads spin while they wait for each other, and beside a busy pool
+    that makes them tens of times slower. The setting is the process's, so entries are counted.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._entered = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._entered:
+                self._limit = _blas().limit(limits=1)
+            self._entered += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._entered -= 1
+            if not self._entered:
+                self._limit.restore_original_limits()
+
+
+serial_blas = _SerialBlas()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def checkpoint() -> None:

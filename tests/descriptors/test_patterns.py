@@ -121,7 +121,7 @@ def test_the_probe_and_the_bars_agree_with_the_maps(crosses):
     assert np.array_equal(
         np.concatenate([chart.values.ravel() for chart in inspection.charts]), cdcp.vector(patch)
     )
-    probe = inspection.probe(11, 23, cdcp.scale(patch))
+    probe = inspection.probe(11, 23, cdcp.grey_scale(patch))
     assert len(probe.points) == 16
     assert float(probe.rows[2][2]) == pytest.approx(reference.normalised(IMAGE)[9, 23], abs=0.06)
     for chart, index in probe.bins:
@@ -130,7 +130,7 @@ def test_the_probe_and_the_bars_agree_with_the_maps(crosses):
         if crosses == "separate":
             assert found.sum() / (36 * 43) == inspection.charts[chart].values.flat[index]
     for outside in [(1, 23), (11, 1), (11, 45), (38, 5)]:
-        assert inspection.probe(*outside, cdcp.scale(patch)) is None
+        assert inspection.probe(*outside, cdcp.grey_scale(patch)) is None
 
 
 def test_unmapped_cdcp_gives_maps_but_no_vector():

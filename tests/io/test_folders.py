@@ -27,7 +27,7 @@ def test_images_are_found_in_natural_order_and_junk_is_not(tmp_path):
     make(tmp_path, *junk, *reversed(images), ".git/a.png")
     assert found(tmp_path, tmp_path) == images
     first = find_images(tmp_path).files[0]
-    assert (first.size, first.modified_ns) == (3, (tmp_path / "b2.JPG").stat().st_mtime_ns)
+    assert first.stamp.split()[:2] == ["3", str((tmp_path / "b2.JPG").stat().st_mtime_ns)]
 
 
 def test_dicom_needs_no_suffix(tmp_path):

@@ -262,3 +262,15 @@ def test_accuracy_under_the_own_split_of_outex(real_set, name):
     space = fit_elm_space(descriptor, train)
     classifier = Elm().fit(space.for_elm(space.transform(train)), known)
     assert np.mean(classifier.predict(space.for_elm(space.transform(test))) == wanted) >= 0.999
+
+
+def test_a_grey_query_finds_its_texture_among_colour_images():
+    def tinted(kind, seed):
+        tint = np.random.default_rng(kind).uniform(0.6, 1.4, 3) if kind else np.array([1.02, 1, 1])
+        return picture(kind, seed)[..., None] / 255 * tint / (tint @ [0.299, 0.587, 0.114])
+
+    labels = np.repeat(range(10), 6)
+    vectors = [FUSED.describe(tinted(kind, seed % 6)).vector for seed, kind in enumerate(labels)]
+    ranker = Ranker.fit(FUSED, np.array(vectors))
+    found = [labels[ranker.rank(vector(kind, 99), 1).rows[0]] for kind in range(10)]
+    assert np.mean(np.array(found) == range(10)) >= 0.8

@@ -135,14 +135,14 @@ class Descriptor(ABC):
             notes.append(f"The {what} is too small or too thin for {', '.join(lost)}.")
         return Description(vector, tuple(notes))
 
-    def scale(self, patch: Patch) -> tuple[float, float, float]:
+    def grey_scale(self, patch: Patch) -> tuple[float, float, float]:
         """The gain on the patch's values, and the mean and the white that they then have."""
         if self.normalise:
             return self.deviation / (patch.deviation or np.inf), self.mean, 255.0
         return 1.0, patch.mean, patch.white
 
     def normalised(self, patch: Patch) -> Map:
-        gain, mean, _ = self.scale(patch)
+        gain, mean, _ = self.grey_scale(patch)
         values = patch.rescaled(gain, mean)
         if patch.inside is not None:
             values[~patch.inside] = np.nan

@@ -60,7 +60,7 @@ class Dwt(Descriptor):
 
     def subbands(self, patch: Patch) -> Iterator[Array]:
         """In the order of `subband_names`."""
-        gain, mean, white = self.scale(patch)
+        gain, mean, white = self.grey_scale(patch)
         approximation = patch.rescaled(gain / white, mean / white)
         if patch.inside is not None:
             approximation[~patch.inside] = np.nan

@@ -86,15 +86,9 @@ class Fused(Descriptor):
     orientation: bool = parameter(
         False, "Orientation matters", "Count a turned texture as a different one."
     )
-    scale: bool = parameter(  # type: ignore[assignment]
+    scale: bool = parameter(
         False, "Scale matters", "Count a texture seen from nearer or farther as a different one."
     )
-
-    def normalised(self, patch: Patch) -> Map:
-        from texgui.descriptors.lbp import Lbp
-
-        shared = {name: getattr(self, name) for name in Descriptor.parameters()}
-        return Lbp(**shared).normalised(patch)
 
     def blocks(self) -> list[Block]:
         return [Block(name, _LABELS[part]) for name, (part, _) in self._layout.items()]
@@ -115,6 +109,12 @@ class Fused(Descriptor):
         return np.concatenate(
             [parts[name] * weight for name, (_, weight) in self._layout.items()], dtype=float
         )
+
+    def is_colourless(self, vectors: Array) -> Array:
+        """For each row, whether its image was grey, where colour matters."""
+        if not self.colour:
+            return np.zeros(len(vectors), bool)
+        return np.asarray(~self.split(vectors.T)["colour_texture"].any(axis=0))
 
     def zoom_drift(self, vectors: Array) -> Array:
         """For each row, the way it moves as the camera draws back: its sizes take on the next's.

@@ -74,7 +74,7 @@ class Gabor(Descriptor):
         return [180 * index / self.orientations for index in range(self.orientations)]
 
     def _statistics(self, patch: Patch, strongest: Array | None) -> Array:
-        gain, _, white = self.scale(patch)
+        gain, _, white = self.grey_scale(patch)
         unit = gain * patch.deviation / white
 
         def measure(band: Band) -> Array:

@@ -92,7 +92,7 @@ class Cooccurrence(Descriptor):
         if self.range == "sigma" or not patch.count:
             return patch.mean - 3 * patch.deviation, patch.mean + 3 * patch.deviation
         if self.range in ("full", "fixed"):
-            gain, mean, white = self.scale(patch)
+            gain, mean, white = self.grey_scale(patch)
             ends = (0, white) if self.range == "full" else (self.low, self.high)
             low, high = (patch.mean + (end - mean) / (gain or 1) for end in ends)
             return low, high

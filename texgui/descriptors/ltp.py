@@ -57,7 +57,7 @@ class Ltp(OneRing):
         return _Ternary(rings, codes, parts, scale=scale)
 
     def thresholds(self, patch: Patch, sweep: Sweep) -> list[Array]:
-        gain, _, white = self.scale(patch)
+        gain, _, white = self.grey_scale(patch)
         deviations = self.threshold * white / 255 / (gain * patch.deviation or 1)
         return [np.array([deviations]) for _ in self.codings]
 

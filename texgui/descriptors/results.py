@@ -95,4 +95,4 @@ class Inspection:
     maps: dict[str, Map]
     charts: list[Chart] = field(default_factory=list)
     probe: Callable[[int, int, tuple[float, float, float]], Probe | None] | None = None
-    """Takes a row, a column and `Descriptor.scale`; None where that pixel does not count."""
+    """Takes a row, a column and `Descriptor.grey_scale`; None where that pixel does not count."""

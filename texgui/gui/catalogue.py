@@ -77,6 +77,10 @@ class Catalogue(QObject):
     def stopped(self) -> bool:
         return bool(self._newest) and not (self.complete or self.indexer.busy or self.error)
 
+    @property
+    def is_partial(self) -> bool:
+        return self._is_new and self.library is self._newest and self.indexer.busy
+
     def update(self) -> None:
         """Catch up with the folder."""
         if library := self._newest:

@@ -33,6 +33,8 @@ _STYLE = """
 QMainWindow::separator, QSplitter::handle { background: transparent; width: 6px; height: 6px; }
 QToolBar { border: none; spacing: 4px; padding: 0; background: transparent; }
 QMenuBar { background: transparent; border: none; padding: 4px 2px; }
+QHeaderView::section { background: palette(base); color: palette(placeholder-text); border: none;
+    border-bottom: 1px solid palette(mid); padding: 2px 4px; font-weight: 400; }
 QStatusBar::item { border: none; }
 QToolTip { border: 1px solid palette(mid); padding: 4px; }
 QDockWidget { font-weight: 600; }
@@ -57,6 +59,7 @@ QPushButton[primary="true"]:focus { border-color: palette(text); }
 QPushButton[link="true"] { border: none; background: none; color: palette(link); padding: 2px 0;
     text-align: left; }
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus { text-decoration: underline; }
+QPushButton[link="true"]:disabled { color: palette(mid); }
 QTabBar::tab { padding: 5px 14px; border: none; border-bottom: 2px solid transparent;
     color: palette(placeholder-text); }
 QTabBar::tab:hover { color: palette(text); }
@@ -73,6 +76,7 @@ QScrollBar::handle { background: palette(mid); border-radius: 3px; margin: 2px; 
 QScrollBar::handle:vertical { min-height: 28px; }
 QScrollBar::handle:horizontal { min-width: 28px; }
 QScrollBar::handle:hover { background: palette(placeholder-text); }
+QScrollBar::handle:disabled { background: transparent; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 """

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenuBar, QSizePolicy, Q
 from texgui.gui import dialogs
 from texgui.gui.catalogue import Catalogue
 from texgui.gui.documents import Documents
+from texgui.gui.evaluate.workspace import Evaluate
 from texgui.gui.inspect.workspace import Inspect
 from texgui.gui.jobs import Runner
 from texgui.gui.menus import Menus, when
@@ -39,7 +40,8 @@ class Window(QMainWindow):
         self.catalogue, self.thumbnails = Catalogue(session), Thumbnails(self)
         browsing = (session, self.catalogue, self.thumbnails, self.documents.open_folder)
         self.inspect, self.search = Inspect(session), Search(*browsing)
-        self.workspaces: list[Workspace] = [self.inspect, self.search]
+        self.evaluate = Evaluate(*browsing)
+        self.workspaces: list[Workspace] = [self.inspect, self.search, self.evaluate]
         self.tabs = tabs("Workspace", "What to do", ((w.title, w.summary) for w in self.workspaces))
         self.library = LibraryPanel(*browsing)
         self.parameters = ParameterPanel(session, lambda: self.workspace)
@@ -51,6 +53,7 @@ class Window(QMainWindow):
         self.menus = Menus(self)
 
         self.tabs.currentChanged.connect(self._arrange)
+        self.inspect.modes.currentChanged.connect(self._arrange_docks)
         self.library.picked.connect(lambda item: self.workspace.pick(item))
         self.documents.image_opened.connect(lambda item: self.workspace.pick(item))
         self.documents.changed.connect(self._entitle)
@@ -81,10 +84,12 @@ class Window(QMainWindow):
         ):
             dock.setFloating(False)
             self.addDockWidget(area, dock)
-            dock.setVisible(not self._is_empty)
-        self._put_aside = set(self.docks) if self._is_empty else set()
+            dock.show()
+        self._put_aside: set[QDockWidget] = set()
         self.resizeDocks([library, parameters], [208, 296], Qt.Orientation.Horizontal)
         self.resizeDocks([parameters, probe], [400, 290], Qt.Orientation.Vertical)
+        if self.isVisible():
+            self._arrange_docks()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -121,7 +126,7 @@ class Window(QMainWindow):
         dialogs.settings().setValue("layout", self.saveState())
 
     def _lay_out(self) -> None:
-        self._is_empty = self._probe_wanted = False
+        self._is_empty = False
         self.tabs.setProperty("main", True)
         centre = QWidget()
         pages = ((page, 1) for page in (self.welcome, *self.workspaces))
@@ -156,8 +161,6 @@ class Window(QMainWindow):
         project = self.session.project
         if self._is_empty != (not (project.image or project.folder)):
             self._arrange()
-        elif self._probe_wanted != self._wants_probe():
-            self._arrange_docks()
 
     def _arrange(self) -> None:
         project = self.session.project
@@ -170,14 +173,14 @@ class Window(QMainWindow):
         self._arrange_docks()
         self.session.changed.emit()
 
-    def _wants_probe(self) -> bool:
-        return self.workspace is self.inspect and self.inspect.mode in ("Maps", "Regions")
+    def _useful_docks(self) -> tuple[bool, ...]:
+        mode = self.inspect.mode if self.workspace is self.inspect else ""
+        useful = (True, mode != "Find", mode in ("Maps", "Regions"))
+        return tuple(one and not self._is_empty for one in useful)
 
     def _arrange_docks(self) -> None:
         """Docks of no use just now are put aside. Those that the user closed stay closed."""
-        self._probe_wanted = self._wants_probe()
-        for dock, wanted in zip(self.docks, (True, True, self._probe_wanted), strict=True):
-            wanted = wanted and not self._is_empty
+        for dock, wanted in zip(self.docks, self._useful_docks(), strict=True):
             dock.toggleViewAction().setEnabled(wanted)
             if wanted and dock in self._put_aside:
                 self._put_aside.remove(dock)

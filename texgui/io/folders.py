@@ -17,14 +17,27 @@ _JUNK = {"__macosx", "$recycle.bin", "system volume information", "@eadir", "#re
 
 class Found(NamedTuple):
     path: str
-    size: int
-    modified_ns: int
+    stamp: str
 
 
 @dataclass(frozen=True)
 class Listing:
     files: list[Found] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+
+def stamp_of(path: PathLike) -> str:
+    """Text that changes when a file does, and starts with its size. Empty if it is not there."""
+    try:
+        return _stamp(os.stat(path))  # noqa: PTH116 (a Path costs more than the call)
+    except OSError:
+        return ""
+
+
+def _stamp(status: os.stat_result) -> str:
+    """Size and modification time are not enough: files from one archive may share both."""
+    number = 0 if os.name == "nt" else status.st_ino  # a listing on Windows does not give it
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {number}"
 
 
 def find_images(*paths: PathLike) -> Listing:
@@ -55,7 +68,7 @@ class _Walk:
         self._visited: set[str] = set()
 
     def add(self, path: str, status: os.stat_result) -> None:
-        self.files[path] = Found(path, status.st_size, status.st_mtime_ns)
+        self.files[path] = Found(path, _stamp(status))
 
     def report(self, path: str, error: OSError) -> None:
         self.problems.append(Problem(Path(path), str(explained(error, path, "cannot be opened"))))

@@ -10,7 +10,7 @@ import numpy as np
 
 from texgui.pixels import Array
 from texgui.search.table import column_means, filled
-from texgui.workers import checkpoint
+from texgui.workers import checkpoint, serial_blas
 
 _AXES = 256
 _KEPT_AXES = 127  # 128 with the lift
@@ -23,6 +23,7 @@ _FADING = 1.5  # an axis whose spread is this many times its noise counts half
 _TINY = 1e-10
 
 
+@serial_blas
 def fit(vectors: Array, drift_of: Callable[[Array], Array]) -> dict[str, Array]:
     """What `embed` needs. `drift_of` gives, for each row, a direction that is to count less."""
     columns, rows = _distinct(vectors)
@@ -50,6 +51,7 @@ def fit(vectors: Array, drift_of: Callable[[Array], Array]) -> dict[str, Array]:
     return {name: np.asarray(values, np.float32) for name, values in state.items()}
 
 
+@serial_blas
 def embed(vectors: Array, state: dict[str, Array]) -> Array:
     """Points of length 1. A gap in a row is filled with what the rest of it suggests."""
     rows = vectors - state["mean"]

@@ -17,7 +17,7 @@ from texgui.io.names import display_name, explained
 from texgui.pixels import Array
 from texgui.search.cache import index_file, remove_index, trim_cache
 from texgui.search.extraction import digest_of, extract, extract_batches
-from texgui.search.snapshot import Snapshot, Stamps, computed, fingerprint_of, raw_vectors, stamp_of
+from texgui.search.snapshot import Snapshot, Stamps, computed, fingerprint_of, raw_vectors
 from texgui.search.store import Outdated, Record, Store
 from texgui.workers import Progress, parallel_map
 
@@ -47,7 +47,7 @@ class Indexer:
         self.notes = []
         listing = find_images(self.folder)
         start = len(os.path.join(self.folder, ""))  # noqa: PTH118
-        stamps = {file.path[start:]: stamp_of(file.path) for file in listing.files}
+        stamps = {file.path[start:]: file.stamp for file in listing.files}
 
         def work(store: Store) -> None:
             self.problems = list(listing.problems)

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from texgui.descriptors.base import Descriptor
 from texgui.descriptors.registry import DEFAULT, create
+from texgui.io.folders import stamp_of
 from texgui.io.items import Item, Problem
 from texgui.io.labels import read_dataset
 from texgui.io.names import PathLike, display_name
@@ -22,7 +23,7 @@ from texgui.search.indexer import Indexer
 from texgui.search.pipeline import Pipeline, check_pipeline
 from texgui.search.queries import Hit, Query, Resolver
 from texgui.search.ranker import Ranker
-from texgui.search.snapshot import Snapshot, stamp_of
+from texgui.search.snapshot import Snapshot
 from texgui.workers import Progress, checkpoint, no_progress
 
 __all__ = ["Explanation", "Hit", "Library", "Query"]

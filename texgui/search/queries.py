@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from texgui.descriptors.base import Descriptor
+from texgui.io.folders import stamp_of
 from texgui.io.items import Box, Item, parse_item
 from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
 from texgui.search.ranker import Example
-from texgui.search.snapshot import Snapshot, stamp_of
+from texgui.search.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

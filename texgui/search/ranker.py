@@ -12,6 +12,7 @@ from texgui.search.distances import Distance, choose_distance
 from texgui.search.feedback import Evidence, Feedback, choose_feedback
 from texgui.search.spaces import Space, fit_space, single
 from texgui.search.table import Table, ahead, filled, nearest, spread
+from texgui.workers import serial_blas
 
 Example = int | np.integer | Array
 """A row of the ranker, or the raw vector of something from outside."""
@@ -46,6 +47,7 @@ class Ranker:
             return np.asarray(self.space.transform(single(example[None]))[0])
         return np.asarray(self.points[example])
 
+    @serial_blas
     def rank(
         self,
         query: Example,

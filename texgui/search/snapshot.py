@@ -12,6 +12,7 @@ from typing import Self, overload
 import numpy as np
 
 from texgui.descriptors.base import Descriptor
+from texgui.io.folders import stamp_of
 from texgui.io.items import Item
 from texgui.io.labels import Dataset
 from texgui.pixels import Array
@@ -21,15 +22,6 @@ from texgui.search.store import Record, Store
 
 Stamps = Mapping[str, str]
 """For each file, by its name within the folder, text that changes when the file does."""
-
-
-def stamp_of(path: str | Path) -> str:
-    """Size and modification time are not enough: files from one archive may share both."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 (a Path costs more than the call)
-    except OSError:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def fingerprint_of(descriptor: Descriptor, stamps: Stamps) -> str:
@@ -95,7 +87,7 @@ class Snapshot(Sequence[Item]):
     def labels(self, dataset: Dataset) -> Array:
         """Each entry's label, or None where the data set does not list its file."""
         by_path = {str(file.path): file.label for file in dataset.files}
-        start = os.path.join(self.folder, "")  # noqa: PTH118
+        start = os.path.join(self.folder, "")
         labels = np.array([by_path.get(start + name) for name in self.stamps], object)
         return np.asarray(labels[self.arrays["files"]])
 

@@ -78,14 +78,22 @@ class MinMax(Space):
 class Embedded(Space):
     """The library's own noise is whitened away, and a shortlist is re-ranked by diffusion."""
 
+    revision = 2
     sample_size = 3_000
     shortlist = 200
 
     @classmethod
     def fit(cls, descriptor: Descriptor, vectors: Array) -> Self:
-        return cls(descriptor, embedding.fit(vectors, cast(Fused, descriptor).zoom_drift))
+        fused = cast(Fused, descriptor)
+        knows_grey = np.array([fused.is_colourless(vectors).any()])
+        return cls(fused, embedding.fit(vectors, fused.zoom_drift) | {"knows_grey": knows_grey})
 
     def transform(self, vectors: Array) -> Array:
+        fused = cast(Fused, self.descriptor)
+        if not self.state["knows_grey"][0] and (grey := fused.is_colourless(vectors)).any():
+            # Among colour images alone, a grey one's colour is not grey but unknown.
+            colours = np.array([name.startswith("colour_") for name in fused.columns()])
+            vectors = np.where(grey[:, None] & colours, np.float32(np.nan), vectors)
         points = embedding.embed(vectors, self.state)
         points[np.isnan(vectors[:, 0])] = np.nan  # without even fine detail there is no texture
         return points

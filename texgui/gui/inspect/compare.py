@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 
 from texgui.analysis.compare import Distortion, compare
 from texgui.descriptors import Descriptor, Patch
@@ -34,7 +35,7 @@ from texgui.pixels import Array
 from texgui.regions import Region
 from texgui.search.distances import choose_distance
 
-_MOST_MAPS = 5
+_LEAST_WIDTH = 135
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,16 @@ class Compare(View):
                 side.picture, side.region, partial(_describe, side), side, side.descriptor.name
             )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._draw_maps()
+
+    def _draw_maps(self) -> None:
+        """As many as have room to be read."""
+        for grid, described in zip(self.grids, self.results, strict=True):
+            layers = described.layers[: max(2, self.width() // _LEAST_WIDTH)] if described else []
+            for view, layer in zip(grid.hold(len(layers)), layers, strict=True):
+                view.draw(layer, badge=described.sheet.badge if described else "")
+
     def _pin(self) -> None:
         if sides := self.sides():
             b, subject, parameters = sides[1], self.pin_subject, self.pin_parameters
@@ -129,10 +140,7 @@ class Compare(View):
     def _take(self, at: int, described: Described) -> None:
         self.results[at] = described
         self._titles[at].setText(f"{'AB'[at]}: {described.side}")
-        for view, layer in zip(
-            self.grids[at].hold(len(described.layers)), described.layers, strict=True
-        ):
-            view.draw(layer, badge=described.sheet.badge)
+        self._draw_maps()
         a, b = self.results
         if not (a and b):
             return
@@ -150,7 +158,7 @@ class Compare(View):
 
     def _failed(self, at: int, message: str) -> None:
         self.results[at] = None
-        self.grids[at].hold(0)
+        self._draw_maps()
         self.charts.draw("", ())
         self._comparer.cancel()
         self._compared(("–", ""))
@@ -177,7 +185,7 @@ def _describe(side: Side, cut: Cut) -> Described:
         vector = None if cut.is_preview else descriptor.describe_patch(patch).vector
     except ValueError:
         vector = None
-    return Described(side, sheet, [image, *sheet.layers[:_MOST_MAPS]], vector)
+    return Described(side, sheet, [image, *sheet.layers], vector)
 
 
 def _distance(a: Described, b: Described) -> tuple[str, str]:

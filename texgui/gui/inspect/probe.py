@@ -70,7 +70,7 @@ class ProbePanel(View):
         sheet, project, (x, y) = self._maps.sheet, self.session.project, self._camera.point
         probe = sheet.inspection.probe if sheet and not sheet.cut.is_preview else None
         if sheet and probe and self._maps.feeds.isVisible():
-            scale = project.descriptors[project.inspected].scale(sheet.patch)
+            scale = project.descriptors[project.inspected].grey_scale(sheet.patch)
             ask = partial(probe, y - sheet.patch.corner[0], x - sheet.patch.corner[1], scale)
             self._runner.run(lambda: (x, y, ask()), (sheet, x, y, scale), live=True)
         else:

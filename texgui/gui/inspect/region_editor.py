@@ -182,5 +182,5 @@ class RegionEditor(Overlay):
 
 def _stroke(painter: QPainter, path: QPainterPath, colour: str) -> None:
     """With a dark edge, so that it shows on any texture."""
-    painter.strokePath(path, QPen(QColor(0, 0, 0, 170), 3))
-    painter.strokePath(path, QPen(QColor(colour), 1.4))
+    painter.strokePath(path, QPen(QColor(0, 0, 0, 200), 4))
+    painter.strokePath(path, QPen(QColor(colour), 2))

@@ -60,7 +60,8 @@ class RegionModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role == ItemRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return ("Region", "Pixels")[section] if section < 2 else self.table.names[section - 2]
+            name = ("Region", "Pixels")[section] if section < 2 else self.table.names[section - 2]
+            return name.replace("_", "\n", 3)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -121,7 +122,7 @@ class RegionTable(View):
         self.setLayout(column(card(bar, self.notice, (self.view, 1))))
         self._runner = Runner(self, self._measured, self._failed)
         self._copier = Runner(self, self._copied, session.complained.emit)
-        self._following = False
+        self._following = self._renaming = False
 
     def refresh(self) -> None:
         picture, project, regions = self.session.picture, self.session.project, self.session.regions
@@ -134,19 +135,25 @@ class RegionTable(View):
         self._select()
 
     def rename(self) -> None:
-        self.view.edit(self.view.currentIndex().siblingAtColumn(0))
+        """Once the table has the region's row."""
+        self._renaming = True
+        self._select()
 
     def _measured(self, table: Table) -> None:
         self.notice.clear()
-        self._following = True
+        is_new, self._following = table.names != self.model.table.names, True
         self.model.hold(table)
         self._following = False
-        widest = max(table.names, key=len, default="")
-        width = max(90, self.fontMetrics().horizontalAdvance(widest) + 24)
+        if is_new:
+            self._size_columns(table)
+        self._select()
+
+    def _size_columns(self, table: Table) -> None:
+        widest = max((part for name in table.names for part in name.split("_", 3)), key=len)
+        width = max(76, self.fontMetrics().horizontalAdvance(widest) + 20)
         self.view.horizontalHeader().setDefaultSectionSize(width)
         for place in (0, 1):
-            self.view.setColumnWidth(place, (110, 80)[place])
-        self._select()
+            self.view.setColumnWidth(place, (110, 70)[place])
 
     def _failed(self, message: str) -> None:
         self.model.hold(Table({}))
@@ -159,6 +166,9 @@ class RegionTable(View):
             self._following = True
             self.view.setCurrentIndex(self.model.index(line, 0))
             self._following = False
+        if self._renaming and line >= 0:
+            self._renaming = False
+            self.view.edit(self.model.index(line, 0))
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:

@@ -238,6 +238,7 @@ class Inspect(Workspace):
         every = {self.original, *(part for group in parts.values() for part in group)}
         for part in sorted(every, key=shown.__contains__):
             part.setVisible(part in shown)
+        self.descriptor.setEnabled(self.mode != "Find")
         self._follow_maps()
         self.session.changed.emit()
 

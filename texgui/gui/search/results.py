@@ -57,7 +57,7 @@ class Results(MarkedGrid):
         help = (
             "Mark a result with its ✓ or ✕, or with the Y and N keys. Double click to inspect it."
         )
-        super().__init__(thumbnails, "Results", help, 112, lines=2)
+        super().__init__(thumbnails, "Results", help, 102, lines=2)
         self.hits: Sequence[Hit] = ()
 
     def show_hits(self, hits: Sequence[Hit]) -> None:
@@ -89,8 +89,8 @@ class Results(MarkedGrid):
         painter.drawText(line, Qt.AlignmentFlag.AlignLeft, f"#{row + 1}")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        self._press_button(event)
+        if not self._press_button(event):
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if not self._press_button(event):

@@ -39,13 +39,13 @@ class Why(QFrame):
         self.bars = named(
             Bars(), "Histograms", "The query's values as bars, the result's as a line"
         )
-        self.block = Choice("Block", "The part of the vectors to draw", self._draw)
-        key = Elided("query (blue bars), result (orange line)", "quiet")
+        self.block = Choice("Block", "The part of the vectors to draw", self._choose)
+        key = Elided("bars: query, line: result", "quiet")
         key.setFont(small_font(self))
         self.shares = TextTable(first=3)
         self.shares.setMinimumWidth(170)
         self._reasons: _Reasons | None = None
-        self._chosen = ""
+        self._chosen: str | None = None
         middle = column(row(self.block, (key, 1)), (self.bars, 1), spacing=2)
         parts = row(self.place, (middle, 5), (scrolled(column(self.shares, None)), 3), spacing=10)
         self.setLayout(column(self.heading, (parts, 1), margin=8, spacing=4))
@@ -64,15 +64,19 @@ class Why(QFrame):
         ranked = sorted(reasons.shares.items(), key=lambda entry: -entry[1])
         rows = ((name.replace("_", " "), f"{100 * share:.0f} %") for name, share in ranked)
         self.shares.draw([("Share of the distance", ""), *rows])
-        self._draw(self._chosen if self._chosen in reasons.query else "")
+        largest = ranked[0][0] if ranked else ""
+        self._draw(self._chosen if self._chosen in reasons.query else largest)
 
     def _failed(self, message: str) -> None:
         self._take(_Reasons({"": np.zeros(0)}, {"": np.zeros(0)}, {}))
         self.heading.setText(message)
 
+    def _choose(self, block: str) -> None:
+        self._chosen = block
+        self._draw(block)
+
     def _draw(self, block: str) -> None:
         if reasons := self._reasons:
-            self._chosen = block
             names = ((name.replace("_", " ") or "All blocks", name) for name in reasons.query)
             self.block.offer(names, block)
             self.bars.draw(reasons.query[block], reasons.hit[block])

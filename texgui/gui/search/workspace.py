@@ -205,6 +205,8 @@ class Search(Workspace):
         elif not catalogue.entries:
             waiting = "The first results come as soon as some images are indexed."
             say(waiting if catalogue.indexer.busy else "This folder has no image to search.")
+        elif catalogue.is_partial:
+            say(f"These are the best of the {len(catalogue.entries):,} indexed so far.")
         else:
             self.notice.clear()
 

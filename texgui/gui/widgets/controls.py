@@ -88,7 +88,8 @@ def action(
     picture: str = "",
 ) -> QAction:
     made = QAction(text, parent, checkable=checkable)
-    made.setShortcuts(keys if not isinstance(keys, str) else QKeySequence.listFromString(keys))
+    if keys:
+        made.setShortcuts(QKeySequence.listFromString(keys) if isinstance(keys, str) else keys)
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip(tooltip(f"{help} ({shortcut})" if shortcut else help))
     made.setStatusTip(help)

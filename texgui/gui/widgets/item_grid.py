@@ -99,6 +99,9 @@ class ItemGrid(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        bar = self.verticalScrollBar()  # always there, so that the cells keep their width
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.doubleClicked.connect(lambda index: self.opened.emit(self.items[index.row()]))
         self.clicked.connect(self._pick)
         thumbnails.arrived.connect(self.viewport().update)
