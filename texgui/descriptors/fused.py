@@ -25,7 +25,7 @@ from texgui.descriptors.parameters import parameter
 from texgui.descriptors.patch import Patch
 from texgui.descriptors.results import Block, Chart, Inspection, Map
 from texgui.pixels import Array
-from texgui.workers import parallel_map
+from texgui.workers import parallel_map, serial_blas
 
 Window = tuple[slice, slice]
 
@@ -99,6 +99,7 @@ class Fused(Descriptor):
     def inspected_as(self) -> Self:
         return replace(self, normalise=True, mean=128.0, deviation=20.0)
 
+    @serial_blas
     def vector(self, patch: Patch) -> Array:
         height, width = patch.shape
         rows, columns = (bands(side, 1, pixels=_WINDOW) for side in (height, width))

@@ -6,6 +6,7 @@ from texgui.descriptors.kernels.codes import add_up
 from texgui.descriptors.kernels.filters import CHUNK
 from texgui.jit import kernel, summing_kernel
 from texgui.pixels import Array
+from texgui.workers import serial_blas
 
 PAPER = ("contrast", "correlation", "homogeneity", "energy")
 HARALICK = (
@@ -110,6 +111,7 @@ def paper_properties(matrices: Array) -> Array:
     return result
 
 
+@serial_blas
 def haralick_properties(matrix: Array) -> list[float]:
     """The `HARALICK` properties of a symmetric matrix, with levels from 0 and entropy in bits."""
     if np.isnan(matrix[0, 0]):
