@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from texgui.descriptors.base import Descriptor
 from texgui.descriptors.parameters import Parameter
 
-MOST_VALUES = 100
+MOST_VALUES = 128
 _USUAL_VALUES = 6
 
 
@@ -73,7 +73,8 @@ def _usual(declared: Parameter) -> Iterable[Any]:
     if isinstance(default, tuple):
         return *((choice,) for choice in declared.choices), default
     if declared.choices:
-        return declared.choices
+        every = len(declared.choices) // (2 * _USUAL_VALUES) + 1
+        return [c for n, c in enumerate(declared.choices) if n % every == 0 or c == default]
     reach = min(declared.high, max(3 * default, declared.low + 5 * declared.step))
     step = max(declared.step, 2.0 ** math.ceil(math.log2((reach - declared.low) / _USUAL_VALUES)))
     first = math.ceil((declared.low - default) / step)

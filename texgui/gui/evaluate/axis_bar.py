@@ -15,7 +15,13 @@ _VALUES = "A list such as 1, 2, 4, or a range such as 1:3:0.5 (from, to, step)"
 
 
 def usual_axes(descriptor: Descriptor) -> Axes:
-    return (_usual(descriptor, next(iter(sweepable(descriptor)))),)
+    """The first parameter whose larger values need no other to move, as an inner radius does."""
+
+    def pushes(name: str) -> bool:
+        moved = descriptor.with_value(name, make_axis(descriptor, name).values[-1])
+        return moved.values() | {name: getattr(descriptor, name)} != descriptor.values()
+
+    return (_usual(descriptor, next(name for name in sweepable(descriptor) if not pushes(name))),)
 
 
 def _usual(descriptor: Descriptor, name: str) -> tuple[str, str]:

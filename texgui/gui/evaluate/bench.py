@@ -91,7 +91,8 @@ class Bench(View):
         self.setup.refresh()
         self.pages.setCurrentWidget(self._pages[plan.mode] if outcome else self._empty)
         self._purpose.setText(MODE_HELP[MODES.index(plan.mode)] + ".")
-        self._empty_title.setText("Evaluating…" if self.runner.busy else plan.mode)
+        running = self.runner.busy and self._running and self._running[0].mode == plan.mode
+        self._empty_title.setText("Evaluating…" if running else plan.mode)
         self.sweep.mark_current()
         for entry in self.exports:
             entry.setEnabled(outcome is not None and not self.runner.busy)

@@ -30,13 +30,13 @@ from texgui.gui.widgets.item_grid import ItemGrid
 
 
 class ConfusedGrid(ItemGrid):
-    """Under each picture, the class that it was taken for."""
+    """Under each picture, its class and the one that it was taken for."""
 
-    guesses: Sequence[str] = ()
+    captions: Sequence[str] = ()
 
     def paint_cell(self, painter: QPainter, row: int, cell: QRectF) -> None:
         super().paint_cell(painter, row, cell)
-        self.paint_line(painter, cell, 0, f"→ {self.guesses[row]}")
+        self.paint_line(painter, cell, 0, self.captions[row])
 
 
 class ClassificationPage(QWidget):
@@ -124,7 +124,8 @@ class ClassificationPage(QWidget):
         self.matrix.mark((cell[0], cell[1]) if cell else None)
         which = " taken for ".join(examples.classes[number] for number in cell)
         self.heading.setText(f"{which or 'Mistakes'}: {len(rows):,}")
-        self.images.guesses = [examples.classes[number] for number in result.predicted[rows]]
+        pairs = zip(examples.labels[rows], result.predicted[rows], strict=True)
+        self.images.captions = [" → ".join(examples.classes[n] for n in pair) for pair in pairs]
         self.images.hold([examples.items[row] for row in rows])
         self.images.point_at(None)
         self.images.scrollToTop()

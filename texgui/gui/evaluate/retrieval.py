@@ -34,7 +34,7 @@ class RetrievalPage(QWidget):
             "and all that is marked, so it shows what feedback finds anew.",
         )
         self.by_class = ScoreBars("Precision by class", "Before feedback, the worst class first")
-        self._keys = [hint(), hint(), hint("━ all results   ┅ not yet marked")]
+        self._keys = [hint(), hint(), hint("dashed: not yet marked")]
         self._legends = [QLabel(wordWrap=True) for _ in self._keys]
         titles = (
             "Precision by number retrieved",
@@ -77,7 +77,7 @@ class RetrievalPage(QWidget):
         ]
         self.rounds.draw(lines, {turn: str(turn or "none") for turn in turns.tolist()})
         for key in self._keys[:2]:
-            key.setText("┅ with marks" if rounds else "")
+            key.setText("dashed: with marks" if rounds else "")
         entries = (
             f'<span style="color: {series_colour(series)}">●</span>&nbsp;'
             + html.escape(result.method).replace(" ", "&nbsp;")
