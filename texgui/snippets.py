@@ -11,7 +11,9 @@ from texgui.analysis.distortion import Distortion
 from texgui.analysis.find import THRESHOLD, WINDOW
 from texgui.analysis.region_text import region_text, shape_text
 from texgui.descriptors.base import Descriptor
+from texgui.io.images import read_image
 from texgui.io.items import Item
+from texgui.io.masks import read_regions
 from texgui.project import Project, Subject
 from texgui.regions import Region
 
@@ -25,11 +27,13 @@ class Snippet:
 
 
 def features_snippet(descriptor: Descriptor, item: Item, regions: Sequence[Region] = ()) -> Snippet:
-    texts = list(map(region_text, regions))
-    options = {"regions": texts or None, **descriptor.changed_values()}
-    words = [*_descriptor_words(descriptor), *_options({"region": texts}), "-o", "features.csv"]
+    """Regions that are still just those of a mask file are given as that file."""
+    mask = _mask_file(item, regions)
+    texts = [] if mask else list(map(region_text, regions))
+    options = {"mask": mask, "regions": texts or None, **descriptor.changed_values()}
+    words = [*_options({"mask": mask, "region": texts}), "-o", "features.csv"]
     return _snippet(
-        ["features", item, *words],
+        ["features", item, *_descriptor_words(descriptor), *words],
         _call("table = texgui.features", [repr(str(item)), repr(descriptor.name)], options),
     )
 
@@ -131,6 +135,19 @@ def as_typed(value: Any) -> str:
     if isinstance(value, tuple):
         return ",".join(map(as_typed, value))
     return str(value).lower().removesuffix(".0")
+
+
+def _mask_file(item: Item, regions: Sequence[Region]) -> str | None:
+    if item.box or not regions or not regions[0].source:
+        return None
+    file = regions[0].source[0]
+    try:
+        image = read_image(item.path, item.page)
+        found = read_regions(file, image.pixels.shape, image.orientation, item.page)
+    except (OSError, ValueError):
+        return None
+    loaded = [Region.of_mask(label, region, file) for label, region in found.items()]
+    return str(file) if loaded == list(regions) else None
 
 
 def _snippet(words: Iterable[object], *lines: str) -> Snippet:

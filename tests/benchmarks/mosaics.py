@@ -109,15 +109,17 @@ def auc(heat, truth):
 
 
 def score_finding(images, count, seed=0):
-    """Mean IoU and AUC over the textures of some mosaics."""
+    """Mean IoU and AUC over the textures of some mosaics. Then the IoU of all the other textures
+    as defects, with the same region marked as good."""
     random, scores = np.random.default_rng(seed), []
     for _ in range(count):
         pixels, truth = mosaic(images, random)
-        field = TextureField(pixels, lazy=True)
+        field = TextureField(pixels)
         for label in np.unique(truth):
             if region := square_inside(truth == label, random):
                 heat = field.likeness(region).aligned(truth.shape)
-                scores.append((overlap(heat, truth == label), auc(heat, truth == label)))
+                rest = overlap(field.oddness(region).aligned(truth.shape), truth != label)
+                scores.append((overlap(heat, truth == label), auc(heat, truth == label), rest))
     return np.mean(scores, axis=0)
 
 
@@ -127,7 +129,7 @@ def score_islands(images, count, seed=0):
     for _ in range(count):
         pixels, truth = islands(images, random)
         region = square_inside(truth == 1, random, QUERY // 2)
-        heat = TextureField(pixels, lazy=True).likeness(region).aligned(truth.shape)
+        heat = TextureField(pixels).likeness(region).aligned(truth.shape)
         scores.append((overlap(heat, truth == 1), auc(heat, truth == 1)))
     return np.mean(scores, axis=0)
 
@@ -142,11 +144,7 @@ def score_defects(images, marked, seed=0):
             if kind:
                 pixels, truth = implanted(image, kind, images[at - 1], random)
             good = square_inside(~truth, random, len(image) // 4)
-            heat = (
-                TextureField(pixels, lazy=True)
-                .oddness(good if marked else None)
-                .aligned(truth.shape)
-            )
+            heat = TextureField(pixels).oddness(good if marked else None).aligned(truth.shape)
             if kind:
                 hit = heat[truth].max() >= THRESHOLD
                 scores[kind].append((hit, overlap(heat, truth), auc(heat, truth)))
@@ -163,8 +161,9 @@ def main():
     for name, images in textures(arguments.data, arguments.tuning).items():
         print(f"{name}, {len(images)} textures")
         for title, pool in (("as they are", images), ("levelled", list(map(levelled, images)))):
-            print("  find, {}: IoU {:.3f}, AUC {:.3f}".format(title, *score_finding(pool, 20)))
-        print("  find, small discs: IoU {:.3f}, AUC {:.3f}".format(*score_islands(images, 20)))
+            found, area, rest = score_finding(pool, 20)
+            print(f"  find, {title}: IoU {found:.2f}, AUC {area:.3f}; rest as defects {rest:.2f}")
+        print("  find, small discs: IoU {:.2f}, AUC {:.3f}".format(*score_islands(images, 20)))
         for title, marked in (("prevailing texture", False), ("good region", True)):
             scores, alarms = score_defects(images, marked)
             print(

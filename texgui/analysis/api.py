@@ -118,7 +118,7 @@ def find_texture(
     pixels: Any, region: Region | str | Array, window: int = WINDOW, threshold: float = THRESHOLD
 ) -> Found:
     """Where the image looks like a region of it, which may also be given as a mask."""
-    texture = TextureField(pixels, window, lazy=True)
+    texture = TextureField(pixels, window)
     return _found(texture, texture.likeness(_placed(region, texture.shape)), threshold)
 
 
@@ -129,7 +129,7 @@ def find_defects(
     threshold: float = THRESHOLD,
 ) -> Found:
     """What differs from a region that is good, or else from the image's prevailing texture."""
-    texture = TextureField(pixels, window, lazy=True)
+    texture = TextureField(pixels, window)
     good = None if region is None else _placed(region, texture.shape)
     return _found(texture, texture.oddness(good), threshold)
 

@@ -33,29 +33,23 @@ SETTINGS = {
 
 
 class TextureField:
-    """The local texture of an image. Making it is the costly step; its maps are quick.
+    """The local texture of an image. Making it is the costly step; its maps are quick."""
 
-    A `lazy` one prepares each kind of map only when that is first asked for.
-    """
-
-    def __init__(self, pixels: Any, window: int = WINDOW, *, lazy: bool = False) -> None:
+    def __init__(self, pixels: Any, window: int = WINDOW) -> None:
         self._grid = Grid.of(pixels, SETTINGS["window"].checked("window", window))
         self.shape: tuple[int, ...] = np.shape(pixels)[:2]
         self.window = self._grid.window
         """The one in use: a very large image widens it, and a very small one narrows it."""
-        self._likeness = None if lazy else Likeness(self._grid)
-        self._oddness = None if lazy else Oddness(self._grid)
+        self._likeness = Likeness(self._grid)
+        self._oddness = Oddness(self._grid, self._likeness)
 
     def likeness(self, region: MaskRegion) -> Map:
         """Above 0.5 where the texture is that of the region, or of a tenth of it or more."""
-        cells = self._grid.cells_of(region)
-        self._likeness = self._likeness or Likeness(self._grid)
-        return self._map("Likeness", self._likeness(cells))
+        return self._map("Likeness", self._likeness(self._grid.cells_of(region)))
 
     def oddness(self, good: MaskRegion | None = None) -> Map:
         """Above 0.5 where the texture is not that of a good region, or of most of the image."""
         cells = None if good is None else self._grid.cells_of(good)
-        self._oddness = self._oddness or Oddness(self._grid)
         return self._map("Oddness", self._oddness(cells))
 
     def _map(self, title: str, heat: Array) -> Map:

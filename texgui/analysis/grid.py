@@ -78,6 +78,12 @@ class Grid:
         """How many cells of such `features` are worth one independent measurement."""
         return 4 * math.pi * (reaches * self.reach) ** 2
 
+    def repeats(self) -> float:
+        """How often the same pixels occur, as in a tiled picture: copies are no new evidence."""
+        marks = self._strengths[..., 8] + 1j * self._strengths[..., 9]
+        textured = marks[marks != 0]
+        return min((len(textured) + 1) / (len(np.unique(textured)) + 1), 16)
+
     def within_texture(self, features: Array, floor: float) -> Array:
         """The covariance of features inside one texture, however many the image has.
 
@@ -112,7 +118,7 @@ class Grid:
     def cells_of(self, region: MaskRegion) -> Array:
         """The cells whose middle is in a region, or, for a thin one, those that it touches."""
         cells = np.zeros(self.valid.shape, bool)
-        corner, last = region.box[1::-1], [length - 1 for length in cells.shape]
+        corner, last = region.box[1::-1], np.subtract(self.valid.shape, 1)
         for step in (self.cell, 1):
             first = [(step // 2 - start) % step for start in corner]
             found = np.argwhere(region.mask[first[0] :: step, first[1] :: step])

@@ -29,6 +29,7 @@ _TAILS = 20
 _COMPACT, _COMPACT_IF_DISTINCT = 0.6, 0.4
 """The least share of a kind's neighbours that are of that kind."""
 _RELATIVE = 0.6
+"""The power to which a gap is counted relative to the gaps inside a texture."""
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ class Kinds:
         into kinds that lie further apart than two even textures do.
         """
         far = self.gaps()
-        nearest = _nearest(far).clip(0.1, 4)
-        cubes = (far * abruptness / np.sqrt(np.outer(nearest, nearest)) ** _RELATIVE) ** 3
+        nearest = _nearest(far).clip(0.1, 1)
+        cubes = (far * abruptness / np.minimum.outer(nearest, nearest) ** _RELATIVE) ** 3
         for _ in range(3):
             cubes = (cubes[:, :, None] + cubes).min(axis=1)
         return np.asarray(np.cbrt(cubes))

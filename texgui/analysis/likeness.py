@@ -13,7 +13,7 @@ _PATCH = 3.0
 """In reaches, the smoothing of the likelihoods."""
 _PRESENT = 0.1
 """The share of a region that a kind must have to be looked for."""
-_SAME = 1.1
+_SAME = 1.2
 """The distance between kinds at which the heat is a half."""
 _STRANGE = 3.0
 """The squared distance for each feature from which a place belongs to no kind."""
@@ -23,12 +23,13 @@ class Likeness:
     def __init__(self, grid: Grid) -> None:
         features = grid.features(1)
         self._points = points = features @ whitener(grid.within_texture(features, _FLOOR), _FLOOR)
-        self._patch = _PATCH * grid.reach
+        self._patch, self._valid = _PATCH * grid.reach, grid.valid
         # Neighbouring cells say much the same, so every other one is enough to learn from.
         step = 2 if min(points.shape[:2]) >= 64 else 1
         few, valid = points[::step, ::step].copy(), grid.valid[::step, ::step]
         self._look = grid.cells_a_look(1)
-        self._kinds, shares = sort_into_kinds(few, valid, self._patch / step, self._look / step**2)
+        look = self._look * grid.repeats() / step**2
+        self._kinds, shares = sort_into_kinds(few, valid, self._patch / step, look)
         far, likelihoods = self._kinds.misfits(points)
         self._shares = shares_of(likelihoods, self._patch)
         self._best = likelihoods.max(axis=2)
@@ -49,9 +50,9 @@ class Likeness:
         mean, looks = sample.mean(axis=0), 1 + cells.sum() / self._look
         # A texture that is too rare to be a kind differs from the kinds that it was put with.
         novelty = squares((mean - shares @ self._kinds.means) @ whitener(spread))
-        novelty = (novelty - len(mean) / looks) / 8
-        far = self._distances[shares >= min(_PRESENT, shares.max())].min(axis=0)
-        far = np.maximum(far / _SAME, novelty / DISTINCT)
+        # A region of a few cells differs from everything by chance.
+        novelty = (novelty - len(mean) / looks) / 8 * np.clip(looks / 2 - 0.75, 0, 1)
+        far = np.maximum(self._from_kinds(shares), novelty / DISTINCT)
         heat = self._shares @ (1 / (1 + far**2)).astype(np.float32) * self._typical
 
         # Such a texture is found where the region's own model beats every kind.
@@ -60,3 +61,20 @@ class Likeness:
         own = Kinds(mean[None], spread[None], looks[None]).misfits(self._points)[1][..., 0]
         lead = smoothed((own - self._best).clip(-DOUBT, DOUBT), self._patch * 2 / 3)
         return np.asarray(np.maximum(heat, 1 / (1 + np.exp(-lead / 2))))
+
+    def remoteness(self, cells: Array | None) -> Array:
+        """Each cell's distance from the kinds of some cells, or else from the commonest texture.
+
+        Up to 1, it is the same texture.
+        """
+        if cells is None:
+            areas = self._shares[self._valid].sum(axis=0)
+            shares = (self._distances[((self._distances < _SAME) @ areas).argmax()] == 0) * 1.0
+        else:
+            shares = self._shares[cells].mean(axis=0)
+        return np.asarray(self._shares @ self._from_kinds(shares).astype(np.float32))
+
+    def _from_kinds(self, shares: Array) -> Array:
+        return np.asarray(
+            self._distances[shares >= min(_PRESENT, shares.max())].min(axis=0) / _SAME
+        )

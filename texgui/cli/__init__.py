@@ -1,5 +1,7 @@
 """The command line. A command imports what it needs when it runs, so that help comes at once."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -93,4 +95,9 @@ app.command()(cache.cache)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit its encoding.
+    if sys.argv[1:] and not os.path.lexists(sys.argv[1]):
+        # A command makes little garbage, and searching numba's objects for it takes a third of
+        # a short run. The window is left as it is.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     app(prog_name="texgui")

@@ -23,7 +23,7 @@ def compare(
     distance: options.DistanceName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print the distance between two images, regions or sets of parameters."""
+    """Print the distance between two images or regions."""
     import texgui
     from texgui.analysis.measure import provenance
     from texgui.cli import choices

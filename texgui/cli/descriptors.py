@@ -9,7 +9,7 @@ def descriptors(
     name: Annotated[str | None, argument("[NAME]", "Show this one's parameters.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """List the descriptors and presets, or one descriptor's parameters."""
+    """List the descriptors, or one descriptor's parameters."""
     from texgui.cli.choices import chosen_descriptor
     from texgui.descriptors import DEFAULT, descriptor_types
     from texgui.presets import preset_names

@@ -41,7 +41,7 @@ def defects(
     output: Output = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Find what differs from a good region, or from the prevailing texture."""
+    """Find what differs from a good region, or from the rest."""
     _run(True, image, region, mask, window, threshold, output, as_json)
 
 

@@ -14,7 +14,7 @@ def index(
     scheduler: options.Scheduler = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Describe a folder's new and changed images, and keep them in the cache."""
+    """Bring a folder's index up to date."""
     from texgui.analysis.measure import provenance
     from texgui.cli.choices import chosen_descriptor, open_library
 

@@ -15,7 +15,7 @@ def maps(
     mask: options.MaskFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Write each of a descriptor's maps as a TIFF, aligned with the image."""
+    """Write a descriptor's maps as TIFF files."""
     import texgui
     from texgui.analysis.measure import provenance
     from texgui.cli.choices import check_folder, chosen_preset, naming, read_chosen

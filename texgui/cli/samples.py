@@ -3,7 +3,7 @@ from texgui.cli.reporting import finish
 
 
 def samples(as_json: options.AsJson = False) -> None:
-    """Print the folder of the sample library, which is made on first use."""
+    """Print the folder of the sample library."""
     from texgui.samples import sample_folder
 
     folder = sample_folder()
