@@ -1,11 +1,30 @@
 """How loops are compiled: serial, without the GIL, and cached on disk."""
 
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _skip_blas_probe() -> None:
+    """Before its first kernel, numba imports SciPy only to learn whether it has BLAS.
+
+    No kernel here needs that, and it takes a sixth of the time to the first result.
+    """
+    probed = "scipy.linalg.cython_blas"
+    if "scipy.linalg" not in sys.modules:
+        sys.modules[probed] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[probed]
+
+
+_skip_blas_probe()
 
 
 def _compiled(function: Function, **options: Any) -> Function:

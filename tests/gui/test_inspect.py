@@ -14,7 +14,6 @@ from texgui.descriptors import descriptor_types
 from texgui.descriptors.cdcp import Cdcp
 from texgui.descriptors.dwt import Dwt
 from texgui.descriptors.glcm import Glcm
-from texgui.gui.inspect import staging
 from texgui.gui.widgets.parameter_form import NumberControl
 
 IMAGE = texture(0, (129, 255))
@@ -252,7 +251,6 @@ def test_a_large_image_gets_a_marked_preview_that_cannot_be_exported(user, tmp_p
     pixels = np.tile(texture(2, (256, 256)), (10, 10))
     tifffile.imwrite(tmp_path / "large.tif", pixels)
     gate, original = threading.Event(), Cdcp.inspect
-    monkeypatch.setattr(staging, "_PATIENCE", 0)
     monkeypatch.setattr(
         Cdcp,
         "inspect",

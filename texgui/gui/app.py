@@ -7,8 +7,19 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from texgui.gui.display import HEADLESS, obstacle
+
+
+if TYPE_CHECKING:
+    from texgui.gui.window import Window
+
+
+def show(window: "Window", paths: Sequence[Path]) -> None:
+    if paths:
+        window.documents.open(*paths)
+    window.show()
 
 
 def run(paths: Sequence[Path] = ()) -> int:
@@ -35,6 +46,7 @@ def run(paths: Sequence[Path] = ()) -> int:
 
     from texgui.gui import dialogs, safety, theme
     from texgui.gui.jobs import Runner
+    from texgui.gui.warm_up import warm_up
     from texgui.gui.window import Window
 
     def follow_theme() -> None:
@@ -47,11 +59,11 @@ def run(paths: Sequence[Path] = ()) -> int:
     safety.report_errors(window.notice.complain)
     safety.Collector(window)
     gc.freeze()
+    sys.setswitchinterval(0.001)  # each call into Qt may have to wait this long for a worker
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, lambda *_: window.close())
-    if paths:
-        window.documents.open(*paths)
-    window.show()
+    show(window, paths)
+    Runner(window, lambda _: None, window.notice.complain).run(warm_up)
     status = application.exec()
 
     deadline = time.monotonic() + 1.5

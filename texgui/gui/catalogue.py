@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from texgui.gui.jobs import Runner
 from texgui.gui.session import Session
+from texgui.gui.warm_up import warm_up
 from texgui.io.folders import Found, find_images
 from texgui.io.items import Item
 from texgui.search.library import Library
@@ -110,7 +111,11 @@ class Catalogue(QObject):
         self.update()
 
     def _index(self, library: Library) -> tuple[list[str], list[str]]:
-        library.update(self.indexer.report)
+        def report(done: int, total: int) -> None:
+            self.indexer.report(done, total)
+            warm_up()
+
+        library.update(report)
         return list(map(str, library.problems)), library.notes
 
     def _progressed(self, done: int, total: int) -> None:

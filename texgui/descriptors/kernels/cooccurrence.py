@@ -107,7 +107,8 @@ def paper_properties(matrices: Array) -> Array:
             for j in range(size):
                 variance += (i - mean) ** 2 * matrix[i, j]
         correlation = 1.0 if contrast == 0 else 1 - contrast / (2 * variance)
-        result[angle] = contrast, correlation, homogeneity, np.sqrt(squares)
+        for column, value in enumerate((contrast, correlation, homogeneity, np.sqrt(squares))):
+            result[angle, column] = value
     return result
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from texgui.descriptors.kernels.bands import bands
-from texgui.jit import inline, kernel
+from texgui.jit import kernel
 from texgui.pixels import Array
 from texgui.workers import parallel_map
 
@@ -49,7 +49,7 @@ def _tables(most: int) -> Array:
     return np.concatenate([gains(pairs, 2), gains(2 * pairs, 1), gains(pairs, 0)])
 
 
-@inline
+@kernel
 def _add_row(columns: Array, bins: Array, terms: Array, sign: int) -> None:
     for x in range(len(bins)):
         for term in range(4):
@@ -68,7 +68,9 @@ def _slide(
     empty = np.zeros(outside + 1, np.uint32)
     for i in range(count):
         for j in range(i, count):
-            terms[i * count + j] = _ONE + i + j, i * i + j * j, (j - i) ** 2, _ONE // (1 + j - i)
+            own = (_ONE + i + j, i * i + j * j, (j - i) * (j - i), _ONE // (1 + j - i))
+            for term in range(4):
+                terms[i * count + j, term] = own[term]
         empty[i * count + i] = len(tables) // 3
     empty[outside] = 2 * len(tables) // 3
 

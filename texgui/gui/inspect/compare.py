@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from texgui.analysis.compare import Distortion, compare
 from texgui.descriptors import Descriptor, Patch
@@ -111,6 +111,14 @@ class Compare(View):
             runner.show(
                 side.picture, side.region, partial(_describe, side), side, side.descriptor.name
             )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Two sets of maps are too much to keep out of sight."""
+        self.results = [None, None]
+        self._comparer.cancel()
+        for runner in self._runners:
+            runner.forget()
+        self._draw_maps()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw_maps()

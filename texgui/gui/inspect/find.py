@@ -63,12 +63,12 @@ class Find(View):
         self.form.changed.connect(self._tune)
         self.area, self._basis = label(role="title"), label(role="quiet", wrap=True)
         area = column(self.area, label("of the image is in the mask", "quiet"), None, spacing=0)
-        self.buttons = column()
         goal = column(self.goal, self._basis, None)
-        parts = (goal, 3), (column(self.form, None), 3), (area, 2), self.buttons
+        parts = (goal, 3), (column(self.form, None), 3), (area, 2)
         self.controls = card(row(*parts, spacing=18))
         self._builder = Runner(self, self._built, self._failed)
         self._scorer = Runner(self, self._scored, self._failed)
+        session.image_loaded.connect(self._follow_picture)  # also while hidden, to free the last
 
     def look_for(self, defects: bool) -> None:
         self.defects = defects
@@ -80,11 +80,7 @@ class Find(View):
         self.form.set(self.values)
         basis = region.name if region else "the prevailing texture" if self.defects else "a region"
         self._basis.setText(f"{'What differs from' if self.defects else 'What is like'} {basis}.")
-        if picture is not self._picture:
-            self._picture, self._field = picture, None
-            self._builder.cancel()
-            self._scorer.cancel()
-            self._scored(None)
+        self._follow_picture()
         if picture is None:
             return
         window = self.values["window"]
@@ -96,6 +92,13 @@ class Find(View):
         elif self._field:
             question = (self._field, region, self.defects, self.values["threshold"])
             self._scorer.run(partial(_score, picture, *question), question, live=True)
+
+    def _follow_picture(self) -> None:
+        if self.session.picture is not self._picture:
+            self._picture, self._field = self.session.picture, None
+            self._builder.cancel()
+            self._scorer.cancel()
+            self._scored(None)
 
     def _tune(self, name: str, value: float) -> None:
         self.values[name] = value

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from texgui.descriptors import Descriptor
@@ -43,6 +43,8 @@ class Maps(View):
         self._inspector = StagedRunner(self, camera, self._inspected, self._failed)
         self._normaliser = StagedRunner(self, camera, self._take_normalised, self._failed)
         self._locator = Runner(self, self._located, self._failed)
+        self._patience = QTimer(self, singleShot=True, interval=700)
+        self._patience.timeout.connect(self._ask_for_patience)
 
     def refresh(self) -> None:
         picture, region, project = self.session.picture, self.session.region, self.session.project
@@ -51,6 +53,7 @@ class Maps(View):
             self._normaliser.forget()
             self._inspector.forget()
             self._inspected(None)
+            self._patience.start()
         if picture:
             descriptor = project.descriptors[project.inspected]
             scale = (
@@ -86,6 +89,10 @@ class Maps(View):
     def lay_over_image(self, over: bool) -> None:
         self.over_image = over
         self._draw()
+
+    def _ask_for_patience(self) -> None:
+        if self.sheet is None and self._inspector.busy:
+            self.notice.say("Preparing the maps. The first use after an install takes a moment.")
 
     def _inspected(self, sheet: Sheet | None) -> None:
         self.sheet, self.lit = sheet, None

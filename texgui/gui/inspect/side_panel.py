@@ -10,6 +10,7 @@ from texgui.gui.figures import offer_as_figure
 from texgui.gui.inspect.staging import StagedRunner
 from texgui.gui.picture import Cut, Picture
 from texgui.gui.session import Session, View
+from texgui.gui.warm_up import warm_up
 from texgui.gui.widgets.camera import Camera
 from texgui.gui.widgets.controls import Elided, Part, card, column, label
 
@@ -39,7 +40,9 @@ class SidePanel(View):
             self._runner.forget()
             self._take(None)
         if picture:
-            self._runner.show(picture, self.session.region, partial(work, picture), key)
+            self._runner.show(
+                picture, self.session.region, partial(_after_the_maps, work, picture), key
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.session.go(inspected=self.descriptor)
@@ -53,3 +56,8 @@ class SidePanel(View):
         self._take(None)
         self.problem.setText(message)
         self.problem.show()
+
+
+def _after_the_maps(work: Callable[[Picture, Cut], Any], picture: Picture, cut: Cut) -> Any:
+    warm_up()
+    return work(picture, cut)

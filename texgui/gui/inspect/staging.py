@@ -16,7 +16,8 @@ from texgui.regions import Region
 _PATIENCE = 0.06
 """Seconds. Work that is expected to take longer gets a preview."""
 _PREVIEW_SECONDS = 0.012
-_PREVIEW_PIXELS = (2**16, 2**20)
+_PREVIEW_PIXELS = (2**16, 2**19)
+_ALWAYS_PREVIEWED = 2**21
 _FIRST_GUESS = 2e-8
 """Seconds a pixel."""
 
@@ -53,7 +54,7 @@ class StagedRunner(Runner):
             pace = min(paces)
             cuts = [Cut(region)]
             budget = min(max(_PREVIEW_SECONDS / pace, _PREVIEW_PIXELS[0]), _PREVIEW_PIXELS[1])
-            if whole[2] * whole[3] > max(_PATIENCE / pace, 4 * budget):
+            if whole[2] * whole[3] > min(max(_PATIENCE / pace, 4 * budget), _ALWAYS_PREVIEWED):
                 step = max(1, math.ceil(math.sqrt(in_view[2] * in_view[3] / budget)))
                 cuts.insert(0, Cut(region, in_view, step))
             for cut in cuts:
