@@ -63,8 +63,7 @@ def test_nothing_outside_a_mask_changes_the_result(name):
             texgui.describe(np.where(DISC, IMAGE / 255, outside), name, mask=DISC), expected
         )
     for outside in (np.nan, np.inf):
-        boxed = np.where(DISC, IMAGE / 255, outside)[6:145, 6:145]
-        assert same(texgui.describe(boxed, name), expected)
+        assert same(texgui.describe(np.where(DISC, IMAGE / 255, outside), name), expected)
 
 
 def test_a_rectangular_mask_is_a_crop(name):

@@ -113,7 +113,7 @@ class Descriptor(ABC):
 
     def check_size(self, patch: Patch) -> None:
         least = self.least_size()
-        if min(patch.shape) < least and not patch.is_region:
+        if min(patch.shape) < least and not (patch.is_region or patch.has_holes):
             raise ValueError(
                 f"The image is {patch.shape[1]} × {patch.shape[0]} pixels, but {self.name} with "
                 f"these parameters needs at least {least} × {least}."

@@ -55,7 +55,7 @@ class CoDglcm(Cooccurrence):
         return max(self.distance + 1, self._dwt.least_size())
 
     def check_size(self, patch: Patch) -> None:
-        if self.layout == "paper" and (patch.is_region or patch.inside is not None):
+        if self.layout == "paper" and (patch.is_region or patch.has_holes):
             raise ValueError(
                 "The paper's layout has values for every column of the image, so it cannot leave "
                 "out masked or NaN pixels. Use layout=compact."

@@ -30,29 +30,28 @@ class Patch:
     corner: tuple[int, int] = (0, 0)
     """Row and column of the first pixel in the image that it was cut from."""
     is_region: bool = False
+    has_holes: bool = False
+    """Some pixels were NaN or infinite, and are left out exactly as a mask would leave them."""
 
     @classmethod
     def of(cls, pixels: Any, mask: Any = None, channel: str = "luminance") -> "Patch":
-        pixels = checked_pixels(pixels)
-        corner, inside = (0, 0), None
+        pixels, corner, inside = checked_pixels(pixels), (0, 0), None
         if mask is not None:
-            inside = _checked_mask(mask, pixels.shape[:2])
-            rows, columns = bounds(inside)
-            corner = (rows.start, columns.start)
-            pixels, inside = pixels[rows, columns], np.ascontiguousarray(inside[rows, columns])
-            inside = None if inside.all() else inside
+            pixels, inside, corner = _trimmed(pixels, _checked_mask(mask, pixels.shape[:2]), corner)
         grey = _for_kernels(to_grey(pixels, channel))
-        count, mean, deviation = moments(grey) if inside is None else (0, np.nan, np.nan)
-        if not np.isfinite(deviation):
-            if grey.dtype.kind == "f":
-                inside = np.isfinite(grey) & (True if inside is None else inside)
-            grey = np.where(np.asarray(inside), grey, grey.dtype.type(0))
-            count, mean, deviation = moments(grey[inside][None])
+        count, mean, deviation = moments(grey if inside is None else grey[inside][None])
+        if has_holes := not np.isfinite(deviation):
+            finite = np.isfinite(grey) & (True if inside is None else inside)
+            grey = np.ascontiguousarray(grey[bounds(finite)])
+            pixels, inside, corner = _trimmed(pixels, finite, corner)
+            count, mean, deviation = moments(grey if inside is None else grey[inside][None])
             if not np.isfinite(deviation):
                 raise ValueError("The pixel values are too large to square; scale them down.")
+        if inside is not None:
+            grey = np.where(inside, grey, grey.dtype.type(0))
         colour = pixels[..., :3] if pixels.ndim == 3 else None
         statistics = (white_of(pixels), count, mean, deviation)
-        return cls(grey, inside, colour, *statistics, corner, is_region=mask is not None)
+        return cls(grey, inside, colour, *statistics, corner, mask is not None, has_holes)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -107,6 +106,15 @@ def bounds(mask: Array) -> tuple[slice, slice]:
         return slice(0, 1), slice(0, 1)
     columns = np.flatnonzero(mask[rows[0] : rows[-1] + 1].any(axis=0))
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
+
+def _trimmed(
+    pixels: Array, inside: Array, corner: tuple[int, int]
+) -> tuple[Array, Array | None, tuple[int, int]]:
+    rows, columns = bounds(inside)
+    inside = np.ascontiguousarray(inside[rows, columns])
+    corner = corner[0] + rows.start, corner[1] + columns.start
+    return pixels[rows, columns], None if inside.all() else inside, corner
 
 
 def _checked_mask(mask: Any, shape: tuple[int, ...]) -> Array:

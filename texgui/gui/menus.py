@@ -188,6 +188,7 @@ def _use_theme(scheme: str) -> None:
 
 def _fill(menu: QMenu, entries: Iterable[QAction | None]) -> None:
     menu.clear()
+    menu.setToolTipsVisible(True)
     for entry in entries:
         if entry is None:
             menu.addSeparator()

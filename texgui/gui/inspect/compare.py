@@ -180,7 +180,10 @@ class Compare(View):
 def _describe(side: Side, cut: Cut) -> Described:
     """Maps start at the corner of the region, so that two regions lie alike on the screen."""
     pixels, mask, (x, y) = cut.of(side.picture.pixels)
+    height, width = pixels.shape[:2]
     pixels, mask = side.distortion.apply(pixels, mask)
+    # Turning grows the canvas, whose middle is to stay in place.
+    x, y = x - (pixels.shape[1] - width) // 2 * cut.step, y - (len(pixels) - height) // 2 * cut.step
     left, top = (max(0, at) for at in side.region.box[:2]) if side.region else (0, 0)
     descriptor, patch = side.descriptor, Patch.of(pixels, mask, side.descriptor.channel)
     corner = (y - top + patch.corner[0] * cut.step, x - left + patch.corner[1] * cut.step)

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 
-from texgui.analysis.find import THRESHOLD, WINDOW, TextureField, area_fraction
-from texgui.descriptors.parameters import Parameter
+from texgui.analysis.find import SETTINGS, TextureField, area_fraction
 from texgui.descriptors.results import Map
 from texgui.gui.jobs import Runner
 from texgui.gui.layers import Layer, tints
@@ -21,15 +20,6 @@ from texgui.gui.widgets.map_view import MapGrid
 from texgui.gui.widgets.notice import Notice
 from texgui.gui.widgets.parameter_form import ParameterForm
 from texgui.regions import Region
-
-_PARAMETERS = {
-    "window": Parameter(
-        WINDOW, "Window", "How much texture is judged at each place.", 8, 256, 2, "px"
-    ),
-    "threshold": Parameter(
-        THRESHOLD, "Threshold", "Places that score at least this make the mask.", 0.01, 0.99, 0.01
-    ),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +41,7 @@ class Find(View):
 
     def __init__(self, session: Session, camera: Camera, overlays: list[Overlay]) -> None:
         super().__init__(session)
-        self.values = {name: declared.default for name, declared in _PARAMETERS.items()}
+        self.values = {name: declared.default for name, declared in SETTINGS.items()}
         self.defects = False
         self.finding: Finding | None = None
         self._picture: Picture | None = None
@@ -59,7 +49,7 @@ class Find(View):
         self.grid, self.notice = MapGrid(camera, overlays), Notice()
         self.setLayout(column(self.notice, (self.grid, 1)))
         self.goal = Choice("Find", "What the heat map shows", self.look_for)
-        self.form = ParameterForm(_PARAMETERS)
+        self.form = ParameterForm(SETTINGS)
         self.form.changed.connect(self._tune)
         self.area, self._basis = label(role="title"), label(role="quiet", wrap=True)
         area = column(self.area, label("of the image is in the mask", "quiet"), None, spacing=0)
@@ -79,7 +69,10 @@ class Find(View):
         self.goal.offer([("Find this texture", False), ("Find defects", True)], self.defects)
         self.form.set(self.values)
         basis = region.name if region else "the prevailing texture" if self.defects else "a region"
-        self._basis.setText(f"{'What differs from' if self.defects else 'What is like'} {basis}.")
+        question = f"{'What differs from' if self.defects else 'What is like'} {basis}."
+        if self._field and self._field.window > 1.25 * self.values["window"]:
+            question += f" At this image's size, the window is {self._field.window} px."
+        self._basis.setText(question)
         self._follow_picture()
         if picture is None:
             return
@@ -90,8 +83,8 @@ class Find(View):
             self._scored(None)
             self.notice.say("Draw or select a region on the texture that you want to find.")
         elif self._field:
-            question = (self._field, region, self.defects, self.values["threshold"])
-            self._scorer.run(partial(_score, picture, *question), question, live=True)
+            given = (self._field, region, self.defects, self.values["threshold"])
+            self._scorer.run(partial(_score, picture, *given), given, live=True)
 
     def _follow_picture(self) -> None:
         if self.session.picture is not self._picture:

@@ -40,12 +40,20 @@ class StatusBar(QStatusBar):
         self.image, self.pixel = Elided(role="quiet"), label(role="quiet")
         self.tasks: dict[Runner, Task] = {}
         self.setContentsMargins(6, 0, 6, 0)
-        self.addWidget(self.image)
-        self.addWidget(self.pixel, 1)
+        self.message = Elided()
+        facts = QWidget()
+        facts.setLayout(row(self.image, self.pixel, (self.message, 1), spacing=18))
+        self.addWidget(facts, 1)
+        self._fading = QTimer(self, singleShot=True, interval=8000)
+        self._fading.timeout.connect(self.message.clear)
         session.changed.connect(self._describe)
         camera.pointed.connect(self._describe)
-        session.told.connect(lambda text: self.showMessage(text, 6000))
+        session.told.connect(self._tell)
         session.task_started.connect(self._watch)
+
+    def _tell(self, text: str) -> None:
+        self.message.setText(text)
+        self._fading.start()
 
     def _describe(self) -> None:
         picture, point = self._session.picture, self._camera.hovered
@@ -56,7 +64,7 @@ class StatusBar(QStatusBar):
         self.image.setText("  ·  ".join(facts))
         if picture and point:
             value = pixel_text(picture.layer.value_at(*point), exact=True)
-            self.pixel.setText(f"     x {point[0]}   y {point[1]}   value {value}")
+            self.pixel.setText(f"x {point[0]}   y {point[1]}   value {value}")
         else:
             self.pixel.clear()
 

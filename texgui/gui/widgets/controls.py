@@ -92,7 +92,6 @@ def action(
         made.setShortcuts(QKeySequence.listFromString(keys) if isinstance(keys, str) else keys)
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip(tooltip(f"{help} ({shortcut})" if shortcut else help))
-    made.setStatusTip(help)
     made.triggered.connect(lambda: triggered())
     if picture:
         made.setIcon(icon(picture))
