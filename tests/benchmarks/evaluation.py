@@ -1,13 +1,14 @@
-"""Times the whole 10-fold command on Outex TC10 beside scikit-image and scikit-learn.
-
-python tests/benchmarks/evaluation.py OUTEX_TC_00010
-"""
+"""The whole 10-fold command on Outex TC10, beside scikit-image and scikit-learn."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
+
+from tests.benchmarks.measuring import Row, library
 
 PEER = """
 import sys
@@ -51,6 +52,21 @@ def ten_fold_seconds(folder, repeats=3):
     return tuple(map(min, zip(*turns, strict=True)))
 
 
-if __name__ == "__main__":
-    ours, peer = ten_fold_seconds(sys.argv[1])
-    print(f"texgui {ours:.2f} s, peer {peer:.2f} s: {peer / ours:.1f} times as fast")
+def stand_in(folder):
+    """A suite of TC10's shape, for where the set is not at hand. Its labels mean nothing."""
+    root = folder / "suite"
+    if not root.exists():
+        for name in ("images", "000"):
+            (root / name).mkdir(parents=True)
+        files = [Path(shutil.copy(f, root / "images")) for f in library(folder, 4320).glob("*/*")]
+        lines = [f"{file.name} {number % 24}" for number, file in enumerate(files)]
+        for name, part in (("train", lines[:480]), ("test", lines[480:])):
+            (root / "000" / f"{name}.txt").write_text("\n".join([str(len(part)), *part]))
+    return root
+
+
+def run(folder, large):
+    real = Path(os.environ.get("TEXGUI_TEST_DATA", folder), "Outex_TC_00010")
+    name, suite = ("TC10", real) if real.exists() else ("4,320 made-up images", stand_in(folder))
+    ours, theirs = ten_fold_seconds(suite)
+    yield Row(f"10-fold CDCP on {name}, empty cache", ours, "LBP and scikit-learn", theirs, 2)

@@ -51,8 +51,12 @@ def test_each_image_is_read_once_where_memory_allows(textures, monkeypatch):
 def test_a_point_must_describe_every_readable_image(textures):
     (textures / "fine" / "broken.png").write_bytes(b"no image")
     Image.fromarray(np.eye(8, dtype="u1")).save(textures / "fine" / "tiny.png")
+    Image.fromarray(np.eye(2, dtype="u1")).save(textures / "fine" / "dot.png")
+    Image.fromarray(np.full((64, 64), np.nan, "f4")).save(textures / "fine" / "void.tif")
     result = texgui.sweep(textures, "lbp", vary={"radius": [1, 5]}, folds=3)
-    assert [problem.path.name for problem in result.examples.problems] == ["broken.png"]
+    alone = texgui.evaluate_classification(textures, "lbp", folds=3)
+    for examples in (result.examples, alone.examples):
+        assert [problem.path.stem for problem in examples.problems] == ["broken", "dot", "void"]
     assert result.best == result.points[0]
     assert "tiny.png" in result.points[1].reason
 

@@ -55,6 +55,8 @@ class Precision(Result):
     def caveats(self) -> list[str]:
         top, examples = self.settings.top, self.examples
         found = [_IN_TRAINING[self.settings.pipeline]] if self.settings.pipeline else []
+        if (queries := self.settings.queries) and queries < len(examples):
+            found.append(f"The queries are a seeded sample of {queries:,}.")
         sizes = np.bincount(examples.labels)[examples.labels]
         if sizes.min() < top:
             found.append(

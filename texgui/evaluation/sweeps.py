@@ -18,7 +18,7 @@ from texgui.evaluation.results import Row
 from texgui.evaluation.retrieval import precision_of
 from texgui.evaluation.settings import Classification
 from texgui.evaluation.trials import Test, Trial, check_examples
-from texgui.io.items import Item, Problem, tiles
+from texgui.io.items import Box, Item, Problem, tiles
 from texgui.io.labels import Dataset, Labelled
 from texgui.io.names import display_name
 from texgui.pixels import Array
@@ -121,7 +121,7 @@ def sweep_points(
     """The empty sweep, and then the sweep so far after each point. The cache is left alone."""
     check_axes(axes)
     settings = trial.settings.suited_to(trial.descriptor)
-    files, problems = _read_all(dataset.files, tile, progress)
+    files, problems = _read_all(dataset.files, trial.descriptor, tile, progress)
     items = [item for file in files for item in file.items]
     owners = [file.labelled for file in files for _ in file.items]
     examples = Examples(dataset, tile, items, owners, problems + dataset.problems)
@@ -145,17 +145,16 @@ def sweep_points(
 
 
 def _read_all(
-    labelled: Sequence[Labelled], tile: int | None, progress: Progress
+    labelled: Sequence[Labelled], descriptor: Descriptor, tile: int | None, progress: Progress
 ) -> tuple[list[_File], list[Problem]]:
-    files, problems, held = [], [], 0
-    for batch in on_cores(partial(_read, tile), labelled, _size):
-        for file in batch:
-            if isinstance(file, Problem):
-                problems.append(file)
-            else:
-                held += 0 if file.pixels is None else file.pixels.nbytes
+    files, problems, held, done = [], [], 0, 0
+    for batch in on_cores(partial(_read, descriptor, tile), labelled, _size):
+        for file, left_out in batch:
+            problems += left_out
+            if file.items and file.pixels is not None:
+                held += file.pixels.nbytes
                 files.append(file if held <= KEPT_BYTES else file._replace(pixels=None))
-        progress(len(files) + len(problems), len(labelled))
+        progress(done := done + len(batch), len(labelled))
     return files, problems
 
 
@@ -163,13 +162,20 @@ def _size(file: Labelled) -> int:
     return file.path.stat().st_size if file.path.is_file() else 0
 
 
-def _read(tile: int | None, file: Labelled) -> _File | Problem:
+def _read(descriptor: Descriptor, tile: int | None, file: Labelled) -> tuple[_File, list[Problem]]:
+    """Without what a plain evaluation would leave out too: the broken, the tiny and the empty."""
     try:
         pixels = Item(file.path).read()
     except (OSError, ValueError) as error:
-        return Problem(file.path, str(error))
-    boxes = tiles(pixels.shape, tile) if tile else []
-    return _File(file, [Item(file.path, box) for box in boxes] or [Item(file.path)], pixels)
+        return _File(file, [], None), [Problem(file.path, str(error))]
+    is_tiny, kept, left_out = min(pixels.shape[:2]) < descriptor.least_size(), [], []
+    boxes: list[Box | None] = [*tiles(pixels.shape, tile)] if tile else []
+    for item in (Item(file.path, box) for box in boxes or [None]):
+        if is_tiny or (pixels.dtype.kind == "f" and not np.isfinite(item.cut(pixels)).any()):
+            left_out.append(blank_problem(descriptor, item))
+        else:
+            kept.append(item)
+    return _File(file, kept, pixels), left_out
 
 
 def _described(examples: Examples, files: list[_File], descriptor: Descriptor) -> Described:

@@ -18,6 +18,8 @@ from texgui.workers import Progress
 
 CLASSIFY, RETRIEVE, SWEEP = MODES = ("Classification", "Retrieval", "Sweep")
 ELMS = {"auto": "ELM", "random": "ELM with random nodes"}
+MOST_QUERIES = 5_000
+"""A larger set is sampled, or the time would grow with its square."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Plan:
     labels: str = "auto"
     problem: str | None = None
     classification: Classification = field(default_factory=Classification)
-    retrieval: Retrieval = field(default_factory=Retrieval)
+    retrieval: Retrieval = field(default_factory=lambda: Retrieval(queries=MOST_QUERIES))
     sweeps_precision: bool = False
     axes: tuple[tuple[str, str], ...] = ()
     """Each swept parameter, with its values as they were typed."""
@@ -124,7 +126,7 @@ class Plan:
 
     def _settings(self, way: str, tiled: bool) -> Classification | Retrieval:
         if not self.classifies:
-            plain = Retrieval(top=self.retrieval.top, rounds=0)
+            plain = Retrieval(top=self.retrieval.top, rounds=0, queries=MOST_QUERIES)
             return replace(plain if self.mode == SWEEP else self.retrieval, distance=way)
         base = self.classification
         base = replace(base, grouped=base.grouped and tiled and base.protocol == "kfold")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
 from texgui.evaluation.results import Result
@@ -66,7 +66,7 @@ class Scoreboard(QFrame):
         table.setHorizontalHeaderItem(0, _item("Method", Align.AlignLeft))
         for line, result in enumerate(results):
             method = _item(result.method, Align.AlignLeft)
-            method.setData(Qt.ItemDataRole.DecorationRole, QColor(series_colour(line)))
+            method.setIcon(_swatch(line))
             table.setItem(line, 0, method)
         for place, (name, cells) in enumerate(columns.items(), 1):
             table.setHorizontalHeaderItem(place, _item(name))
@@ -85,6 +85,14 @@ class Scoreboard(QFrame):
         self.caption.setText(caption)
         self.caveats.setText(" ".join(result.caveats))
         self.caveats.setVisible(bool(result.caveats))
+
+
+def _swatch(series: int) -> QIcon:
+    pixmap = QPixmap(11, 11)
+    pixmap.fill(QColor(series_colour(series)))
+    swatch = QIcon(pixmap)
+    swatch.addPixmap(pixmap, QIcon.Mode.Selected)  # or selecting would tint it
+    return swatch
 
 
 def _item(text: str, side: Align = Align.AlignRight) -> QTableWidgetItem:

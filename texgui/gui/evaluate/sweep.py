@@ -77,6 +77,7 @@ class SweepPage(QWidget):
         reason = next((point.reason for point in sweep.points if point.reason), "")
         self.caveats.setText(" ".join(sweep.caveats) if best else reason)
         keys = [f"{sweep.descriptor.title}, {sweep.measure} in %", "click a point to use it"]
+        keys += [] if is_curve else ["brighter ranks higher"]
         self._key.setText("  ·  ".join(keys + [f"{_NOT_VALID} not valid"] * bool(reason)))
         self.use_best.setEnabled(best is not None)
         for widget in (self.curve, self._across, self.heat):
