@@ -60,6 +60,14 @@ QPushButton[link="true"] { border: none; background: none; color: palette(link);
     text-align: left; }
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus { text-decoration: underline; }
 QPushButton[link="true"]:disabled { color: palette(mid); }
+QCheckBox::indicator:unchecked { width: 12px; height: 12px; border-radius: 2px;
+    border: 1px solid palette(placeholder-text); }
+QSlider { min-height: 18px; }
+QSlider::groove { height: 4px; border-radius: 2px; background: palette(mid); }
+QSlider::sub-page { border-radius: 2px; background: palette(highlight); }
+QSlider::handle { width: 10px; margin: -5px 0; border-radius: 7px; background: palette(base);
+    border: 2px solid palette(highlight); }
+QSlider::handle:hover, QSlider::handle:focus { background: palette(highlight); }
 QTabBar::tab { padding: 5px 14px; border: none; border-bottom: 2px solid transparent;
     color: palette(placeholder-text); }
 QTabBar::tab:hover { color: palette(text); }

@@ -17,6 +17,8 @@ class Workspace(View):
     title: ClassVar[str]
     menu_title: ClassVar[str]
     summary: ClassVar[str]
+    shows_maps: ClassVar[bool] = False
+    """Without maps, the panel hides the parameters that change nothing else."""
 
     def menu_entries(self) -> list[QAction | None]:
         """Its own menu. None is a separator."""

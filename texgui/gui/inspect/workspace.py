@@ -51,6 +51,7 @@ _MODES = {
 class Inspect(Workspace):
     title = "Inspect"
     menu_title = "&Inspect"
+    shows_maps = True
     summary = "Look at one image's maps while you tune the parameters"
 
     def __init__(self, session: Session) -> None:

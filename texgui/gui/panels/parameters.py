@@ -15,6 +15,7 @@ from texgui.gui.widgets.parameter_form import NumberControl, ParameterForm
 from texgui.gui.workspace import Workspace
 
 _COMMON = Descriptor.parameters()
+_NORMALISATION = {"normalise": (True, False), "mean": (1, 2), "deviation": (1, 2)}
 
 
 class ParameterPanel(View):
@@ -41,7 +42,7 @@ class ParameterPanel(View):
         )
         for name in names:
             descriptor = self.session.project.descriptors[name]
-            if self._shown[name] != (state := (descriptor, side, is_grey)):
+            if self._shown[name] != (state := (descriptor, side, is_grey, self._workspace())):
                 self._shown[name] = state
                 self._show(descriptor, side, name == names[0], is_grey)
 
@@ -70,7 +71,15 @@ class ParameterPanel(View):
         for name, control in form.controls.items():
             if isinstance(control, NumberControl) and not control.slider.isSliderDown():
                 control.limit(_highest(descriptor, name, side))
-        hidden = [n for n, p in descriptor.parameters().items() if p.maps_only and not is_main]
+        shows_maps = self._workspace().shows_maps
+        hidden = [
+            n
+            for n, p in descriptor.parameters().items()
+            if p.maps_only and not (is_main and shows_maps)
+        ]
+        for name, others in () if shows_maps else _NORMALISATION.items():
+            one, other = (descriptor.with_value(name, value).inspected_as() for value in others)
+            hidden += [name] * (one == other)
         if (is_grey and descriptor.channel == "luminance") or not is_main:
             hidden.append("channel")
         form.set(descriptor.values(), tuple(hidden))
