@@ -30,6 +30,11 @@ class Side(NamedTuple):
     labels: Sequence[str]
 
 
+def _label_step(line: int, cell: float) -> int:
+    """Labels may stand a little tight if that lets every cell have one."""
+    return 1 if cell >= 0.75 * line else ceil(1.1 * line / cell)
+
+
 class HeatTable(QWidget):
     chosen = Signal(int, int)
 
@@ -77,8 +82,9 @@ class HeatTable(QWidget):
                     painter.drawLine(QPointF(x, grid.top()), QPointF(x, grid.bottom()))
             self._paint_labels(painter, grid, upright)
             if self.current:
-                painter.setPen(QPen(colour(Role.Text), 2))
-                painter.drawRect(self._cell(grid, *self.current))
+                for role, width in ((Role.Base, 6), (Role.Text, 2)):  # to show on any colour
+                    painter.setPen(QPen(colour(role), width if first.height() > 30 else 2))
+                    painter.drawRect(self._cell(grid, *self.current))
             self._paint_texts(painter, grid)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -161,11 +167,11 @@ class HeatTable(QWidget):
 
         painter.setPen(colour(Role.Text))
         x, y = grid.left() - _GAP - left / 2, grid.bottom() + _GAP + below / 2
-        for row in range(0, len(self._down.labels), ceil(0.75 * line / first.height())):
+        for row in range(0, len(self._down.labels), _label_step(line, first.height())):
             at = self._cell(grid, row, 0).center().y()
             write(self._down.labels[row], x, at, left, Align.AlignRight, False)
         flag, room = (Align.AlignHCenter, first.width()) if upright else (Align.AlignRight, below)
-        for column in range(0, len(self._across.labels), ceil(0.75 * line / first.width())):
+        for column in range(0, len(self._across.labels), _label_step(line, first.width())):
             at = self._cell(grid, 0, column).center().x()
             write(self._across.labels[column], at, y, room, flag, not upright)
         painter.setPen(colour(Role.PlaceholderText))

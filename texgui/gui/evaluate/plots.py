@@ -64,11 +64,11 @@ class Lines(Plot):
         for line in lines:
             tint, style = series_colour(line.series), Qt.PenStyle
             pen = pg.mkPen(tint, width=2, style=style.DashLine if line.dashed else style.SolidLine)
-            dots = {"symbol": "o", "symbolSize": 8, "symbolPen": None, "symbolBrush": tint}
-            known = np.isfinite(line.y)
-            self.plot(
-                line.x[known], line.y[known], pen=pen, antialias=True, **(dots if ticks else {})
-            )
+            x, y = line.x[np.isfinite(line.y)], line.y[np.isfinite(line.y)]
+            self.addItem(pg.PlotCurveItem(x, y, pen=pen, antialias=True))
+            if ticks:  # Cached dots are pixmaps, which an SVG would garble.
+                dots = {"size": 8, "pen": None, "brush": tint, "useCache": False, "antialias": True}
+                self.addItem(pg.ScatterPlotItem(x, y, **dots))
         self.getAxis("bottom").setTicks([list(ticks.items())] if ticks else None)
         x, y = (np.concatenate(parts) for parts in zip(*(line[:2] for line in lines), strict=True))
         y = y[np.isfinite(y)] if np.isfinite(y).any() else np.array([0, 100])
