@@ -187,7 +187,10 @@ def _use_theme(scheme: str) -> None:
 
 
 def _fill(menu: QMenu, entries: Iterable[QAction | None]) -> None:
-    menu.clear()
+    for old in menu.actions():  # not clear(), after which PySide takes a submenu's entry for dead
+        menu.removeAction(old)
+        if old.isSeparator():
+            old.deleteLater()
     menu.setToolTipsVisible(True)
     for entry in entries:
         if entry is None:
