@@ -44,7 +44,7 @@ def ring(image, radius, samples=8):
 
 
 def windows(image, size):
-    padded = np.pad(image, size // 2, constant_values=np.nan)
+    padded = np.pad(image, size // 2, "symmetric")
     return np.lib.stride_tricks.sliding_window_view(padded, (size, size))
 
 
@@ -119,7 +119,8 @@ def one_ring(image, method, samples=8, radius=1, mapping="riu2", threshold=5):
 
 
 def mrelbp(image):
-    image = normalised(image)
+    """Medians mirror the image at the edges of the box around its pixels."""
+    image = normalised(image[ndimage.find_objects(np.isfinite(image).astype(int))[0]])
     middle = np.median(windows(image, 3), axis=(2, 3))
     inner, parts = middle, []
     for radius in (2, 4, 6, 8):

@@ -51,7 +51,7 @@ def test_queries_from_outside(folder, tmp_path, save, texture):
 
 def test_a_small_region_searches_with_the_scales_that_fit(folder, texture):
     library = Library.open(folder, "mrelbp")
-    region = texture("coarse", 99)[:20, :20]
+    region = texture("coarse", 99)[:14, :14]
     assert np.isnan(library.descriptor.describe(region).vector).any()
     assert kinds(library.search(region, 3)) == {"coarse"}
 

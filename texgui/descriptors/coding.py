@@ -63,6 +63,11 @@ class Coding(ABC):
         return max(ring.reach for ring in self.rings)
 
     @cached_property
+    def halo(self) -> int:
+        """How many rows above and below a pixel its samples depend on."""
+        return max(ring.reach - ring.filter.lost + ring.filter.margin for ring in self.rings)
+
+    @cached_property
     def blocks(self) -> list[Block]:
         return [Block.histogram(h.name + self.scale, **self.axes(h)) for h in self.histograms]
 

@@ -47,6 +47,7 @@ class Mrelbp(Pattern):
     name = "mrelbp"
     title = "MRELBP"
     summary = "Median Robust Extended LBP: rings of medians, at four scales."
+    revision = 2
 
     scales: int = parameter(4, "Scales", "How many rings, 2 pixels apart.", low=1, high=4)
 

@@ -69,7 +69,7 @@ class Pattern(Descriptor):
 
 
 def sweep_for(codings: Sequence[Coding], patch: Patch) -> Sweep:
-    return Sweep(patch, max(coding.reach for coding in codings))
+    return Sweep(patch, max(coding.halo for coding in codings))
 
 
 def measured_thresholds(codings: Sequence[Coding], sweep: Sweep) -> list[Array]:
@@ -161,7 +161,7 @@ def _probe(
 ) -> Probe | None:
     """Runs the kernels themselves on the pixel's row, so that it cannot differ from the maps."""
     coding = codings[0]
-    run = Run(Band(patch, slice(row, row + 1), coding.reach), coding.rings)
+    run = Run(Band(patch, slice(row, row + 1), coding.halo), coding.rings)
     index = column - coding.reach
     if not (0 <= index < len(run.counted) and run.counted[index]):
         return None

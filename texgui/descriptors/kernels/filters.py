@@ -1,10 +1,11 @@
 """Filters on a band of rows held as one flat array.
 
 Flat arrays give long loops that vectorise, however narrow the image. The price is that values
-within a filter's margin of an edge are meaningless; such pixels are never counted.
+within a filter's `lost` pixels of an edge are meaningless; such pixels are never counted.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,6 +28,10 @@ class Gaussian:
     def margin(self) -> int:
         return math.ceil(3 * self.sigma)
 
+    @property
+    def lost(self) -> int:
+        return self.margin
+
     def apply(self, plane: Array, width: int) -> Array:
         if not self.sigma:
             return plane
@@ -39,7 +44,10 @@ UNFILTERED = Gaussian()
 
 @dataclass(frozen=True)
 class Median:
+    """The image is mirrored at its edges, so that wide windows cost a small image no pixels."""
+
     size: int
+    lost = 0
 
     @property
     def margin(self) -> int:
@@ -47,8 +55,18 @@ class Median:
 
     def apply(self, plane: Array, width: int) -> Array:
         steps = np.arange(self.size)
-        offsets = (steps[:, None] * width + steps).ravel()
-        return _select(plane, offsets, _median_network(len(offsets)))
+        offsets = (steps[:, None] * (width + 2 * self.margin) + steps).ravel()
+        network = _median_network(len(offsets))
+        return mirrored(plane, width, self.margin, lambda wide, _: _select(wide, offsets, network))
+
+
+def mirrored(plane: Array, width: int, margin: int, work: Callable[[Array, int], Array]) -> Array:
+    """Apply a flat filter, which takes a plane and its width, as if the edges were mirrors."""
+    if not margin:
+        return plane
+    wide = np.pad(plane.reshape(-1, width), margin, "symmetric")
+    filtered = work(wide.ravel(), wide.shape[1]).reshape(wide.shape)
+    return filtered[margin:-margin, margin:-margin].ravel()
 
 
 @cache

@@ -27,7 +27,7 @@ class Ring:
 
     @property
     def reach(self) -> int:
-        return math.ceil(self.radius) + self.filter.margin
+        return math.ceil(self.radius) + self.filter.lost
 
     def points(self) -> Array:
         """Row and column offsets. Rounding makes those on the axes exactly whole."""

@@ -1,12 +1,13 @@
 """Visits the pixels of a patch whose samples are all inside it, a band of rows at a time."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from texgui.descriptors.kernels.bands import bands
-from texgui.descriptors.kernels.filters import Gaussian, Median, eroded, keep_inside
+from texgui.descriptors.kernels.filters import Gaussian, Median, eroded, keep_inside, mirrored
 from texgui.descriptors.kernels.rings import Ring
 from texgui.descriptors.patch import Patch
 from texgui.pixels import Array
@@ -51,7 +52,8 @@ class Run:
             inside = band.patch.inside[band.held].ravel()
             for ring in rings:
                 offsets = np.unique(ring.taps(width)[:, :4]).astype(np.int64)
-                clear = eroded(inside, width, ring.filter.margin)
+                margin = ring.filter.margin
+                clear = mirrored(inside, width, margin, partial(eroded, margin=margin))
                 keep_inside(clear, self.first, offsets, self.counted)
 
     def source(self, ring: Ring) -> tuple[Array, Array]:
