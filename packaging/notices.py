@@ -9,6 +9,7 @@ from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"(^|/)(licen[cs]es?/|licen[cs]e|copying|notice)[^/]*$", re.IGNORECASE)
 _COMMON = Path("/usr/share/common-licenses")
+_SYSTEM = (("lib",), ("usr",))
 _QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are
 separate files in _internal/PySide6, which you may replace. Their source is at
 https://download.qt.io, and the licence is at https://www.gnu.org/licenses/lgpl-3.0.txt."""
@@ -50,7 +51,7 @@ def _system_libraries(sources: set[Path]) -> dict[str, str]:
     """Those that came from Debian's packages, with the common licences that they refer to."""
     if not shutil.which("dpkg"):
         return {}
-    names = [f"*/{source.name}" for source in sources if source.parts[1] in ("lib", "usr")]
+    names = [f"*/{source.name}" for source in sources if source.parts[1:2] in _SYSTEM]
     owners = subprocess.run(["dpkg", "-S", *names], capture_output=True, text=True).stdout
     packages = sorted({line.split(":")[0] for line in owners.splitlines()})
     files = {name: Path("/usr/share/doc", name, "copyright") for name in packages}
