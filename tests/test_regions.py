@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage.measure import points_in_poly
 
-from texgui.analysis.region_text import as_region, region_text
 from texgui.io.masks import MaskRegion
 from texgui.regions import Region
 
@@ -37,13 +36,15 @@ def test_a_mask_moves_and_is_cut_at_the_edges():
     assert (region.on(SHAPE).mask == mask).all()
     moved = region.moved(-5, 20).on(SHAPE)
     assert moved.box == (0, 24, 9, 6) and (moved.mask == mask[:6, 2:]).all()
-    assert as_region(region_text(region)) == Region("1", "mask", region.numbers, region.bits)
+    assert Region.parse(f"{region.name}={region}") == Region(
+        "1", "mask", region.numbers, region.bits
+    )
 
 
 @given(st.text(), st.lists(st.floats(0.001, 1e6), min_size=4, max_size=4))
 def test_text_reads_back_exactly(name, numbers):
     region = Region(name, "ellipse", tuple(numbers))
-    assert as_region(region_text(region)) == region
+    assert Region.parse(f"{region.name}={region}") == region
 
 
 def test_regions_as_people_type_them():
@@ -60,4 +61,4 @@ def test_regions_as_people_type_them():
 )
 def test_other_text_is_refused(text):
     with pytest.raises(ValueError, match=r"region|needs"):
-        as_region(text)
+        Region.parse(text)

@@ -5,7 +5,7 @@ from texgui.samples import sample_folder, showcase
 
 def test_the_samples_are_a_labelled_set_of_distinct_pictures():
     dataset = read_dataset(sample_folder())
-    assert len(dataset.classes) >= 12 and dataset.has_angles
+    assert len(dataset.classes) >= 12 and all(file.angle is not None for file in dataset.files)
     assert len(dataset.files) == 12 * len(dataset.classes)
     images = [read_image(file.path) for file in dataset.files]
     assert len({image.pixels.tobytes() for image in images}) == len(images)

@@ -11,7 +11,7 @@ import tifffile
 from typer.testing import CliRunner
 
 import texgui
-from texgui import snippets
+from texgui import snippets, spelling
 from texgui.analysis.compare import Distortion, compare
 from texgui.analysis.find import TextureField, thresholded
 from texgui.analysis.measure import read_subject, region_table
@@ -126,4 +126,4 @@ def test_a_name_that_is_not_utf8_survives_the_clipboard(tmp_path):
 def test_quoting_for_windows():
     given = ["-d", r"C:\a\b", "C:\\a b\\", "x=1,2", 'a"&b']
     quoted = ["-d", r"C:\a\b", '"C:\\a b\\\\"', '"x=1,2"', '"a""&b"']
-    assert list(map(snippets._for_windows, given)) == quoted
+    assert list(map(spelling._for_windows, given)) == quoted

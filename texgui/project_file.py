@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from texgui.analysis.region_text import as_region, shape_text
 from texgui.io.images import SUFFIXES
 from texgui.io.items import Item
 from texgui.io.names import PathLike, display_name, explained
@@ -112,7 +111,7 @@ class _Writer:
         )
 
     def _region(self, region: Region) -> dict[str, Any]:
-        data = {"name": region.name, "shape": shape_text(region)}
+        data = {"name": region.name, "shape": str(region)}
         if region.source:
             data |= {"mask_file": self._path(region.source[0]), "mask_label": region.source[1]}
         return data
@@ -185,7 +184,7 @@ class _Reader:
         return Item(self._path(_field(data, "path", str)), box, page - 1)
 
     def _region(self, data: dict[str, Any]) -> Region:
-        region = replace(as_region(_field(data, "shape", str)), name=_field(data, "name", str))
+        region = replace(Region.parse(_field(data, "shape", str)), name=_field(data, "name", str))
         if data.get("mask_file") is None:
             return region
         file, label = _field(data, "mask_file", str), _field(data, "mask_label", str)

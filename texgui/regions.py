@@ -1,6 +1,8 @@
 """Named parts of an image: rectangles, ellipses, polygons, and the regions of a mask file."""
 
+import base64
 import math
+import zlib
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -8,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from texgui.io.images import MAX_PIXELS
 from texgui.io.items import Box
 from texgui.io.masks import MaskRegion
 from texgui.pixels import Array
@@ -45,8 +48,10 @@ class Region:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """`ellipse:X,Y,W,H`, `polygon:X,Y,X,Y,...` or a rectangle's `X,Y,W,H`, after any `NAME=`."""
-        name, _, shape = text.rpartition("=")
+        """What `str` gives, or a rectangle's bare `X,Y,W,H`, after any `NAME=`."""
+        name, named, shape = text.rpartition("=")
+        if shape.startswith("mask:"):
+            return cls(name if named else "mask", "mask", *_unpacked(shape.removeprefix("mask:")))
         kind, _, listed = shape.rpartition(":")
         kind = kind.strip().lower() or "rectangle"
         try:
@@ -56,15 +61,19 @@ class Region:
                 f"{text!r} is not a region. Write X,Y,WIDTH,HEIGHT, ellipse:X,Y,WIDTH,HEIGHT or "
                 "polygon:X,Y,X,Y,X,Y."
             ) from None
-        return cls(name or shape.strip(), kind, numbers)
+        return cls(name if named else shape.strip(), kind, numbers)
 
     @classmethod
     def of_mask(cls, label: str, found: MaskRegion, file: Path) -> Self:
         return cls(label, "mask", found.box, np.packbits(found.mask).tobytes(), (file, label))
 
     def __str__(self) -> str:
-        """What `parse` reads, without the name."""
-        return f"{self.kind}:" + ",".join(f"{number:.10g}" for number in self.numbers)
+        """`ellipse:X,Y,W,H` and the like, exactly. A mask adds `:PIXELS`, deflated, in Base64."""
+        numbers = ",".join(repr(float(number)).removesuffix(".0") for number in self.numbers)
+        if self.kind != "mask":
+            return f"{self.kind}:{numbers}"
+        packed = base64.urlsafe_b64encode(zlib.compress(self.bits))
+        return f"mask:{numbers}:{packed.decode().rstrip('=')}"
 
     @property
     def box(self) -> Box:
@@ -103,6 +112,30 @@ class Region:
         else:
             mask = np.ones((len(ys), len(xs)), bool)
         return MaskRegion((left, top, len(xs), len(ys)), mask)
+
+
+def as_region(region: Region | str) -> Region:
+    if isinstance(region, Region):
+        return region
+    if not isinstance(region, str):
+        raise ValueError(f'A region must be a Region or text such as "0,0,64,64", not {region!r}.')
+    return Region.parse(region)
+
+
+def _unpacked(text: str) -> tuple[Box, bytes]:
+    """A mask's `X,Y,W,H:PIXELS`. No more is inflated than its box holds."""
+    listed, _, packed = text.partition(":")
+    try:
+        x, y, width, height = map(int, listed.split(","))
+        if not 0 < width * height <= MAX_PIXELS:
+            raise ValueError
+        inflater = zlib.decompressobj()
+        bits = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), width * height // 8 + 2)
+        if not inflater.eof:
+            raise ValueError
+    except (ValueError, zlib.error):
+        raise ValueError(f"The pixels of the region mask:{listed} are damaged.") from None
+    return (x, y, width, height), bits
 
 
 def _polygon(corners: Array, xs: Array, ys: Array) -> Array:

@@ -3,7 +3,7 @@ import pytest
 import tifffile
 
 import texgui
-from texgui.analysis.measure import describe_region, feature_table, read_subject, region_table
+from texgui.analysis.measure import feature_table, read_subject, region_table
 from texgui.descriptors import create
 from texgui.io.items import Item
 from texgui.project import Subject
@@ -25,7 +25,6 @@ def test_a_region_gives_what_its_full_mask_gives(stack):
     pixels, mask = read_subject(Subject(Item(stack, page=1), REGIONS[0]))
     assert pixels.shape == mask.shape == (30, 40)
     assert (LBP.describe(pixels, mask).vector == expected).all()
-    assert (describe_region(LBP, PAGES[1], REGIONS[0]).vector == expected).all()
 
 
 def test_the_window_and_the_batch_give_one_table(stack):

@@ -46,9 +46,9 @@ def test_train_and_test_folders_are_a_split_but_trains_are_a_class(tmp_path):
     names = [f"{part}/images/{kind}/1.png" for part in ("train", "val") for kind in ("ash", "oak")]
     dataset = read_dataset(make(tmp_path / "wood", *names))
     assert column(dataset) == ["ash", "oak"] * 2
-    assert column(dataset, "split") == ["train", "train", "test", "test"] and dataset.has_split
+    assert column(dataset, "split") == ["train", "train", "test", "test"]
     vehicles = read_dataset(make(tmp_path / "vehicles", "bus/1.png", "train/1.png"))
-    assert vehicles.classes == ["bus", "train"] and not vehicles.has_split
+    assert vehicles.classes == ["bus", "train"] and not any(column(vehicles, "split"))
 
 
 @pytest.mark.parametrize(

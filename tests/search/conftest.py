@@ -41,7 +41,9 @@ def folder(tmp_path, save):
 def reads(monkeypatch):
     """The paths that extraction has read."""
     paths, read_image = [], extraction.read_image
-    monkeypatch.setattr(extraction, "read_image", lambda p: paths.append(p) or read_image(p))
+    monkeypatch.setattr(
+        extraction, "read_image", lambda p, page: paths.append(p) or read_image(p, page)
+    )
     return paths
 
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 
 from texgui.search import elm
-from texgui.search.elm import PAPER_ELM, Elm
+from texgui.search.elm import Elm
 
 
 def test_kernel_form_is_kernel_ridge_regression(clusters, monkeypatch):
@@ -11,7 +11,9 @@ def test_kernel_form_is_kernel_ridge_regression(clusters, monkeypatch):
     points, labels = clusters()
     reference = KernelRidge(alpha=1 / 100, kernel="rbf", gamma=1 / 100)
     reference.fit(points[::2], np.eye(6)[labels[::2]])
-    outputs = PAPER_ELM.fit(points[::2], labels[::2]).outputs(points[1::2])
+    outputs = (
+        Elm(form="kernel", width=100, c=100).fit(points[::2], labels[::2]).outputs(points[1::2])
+    )
     np.testing.assert_allclose(outputs, reference.predict(points[1::2]), atol=1e-8)
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from texgui.analysis import compare as vectors
 from texgui.analysis.find import THRESHOLD, WINDOW, TextureField, thresholded
 from texgui.analysis.measure import feature_table
-from texgui.analysis.region_text import as_region
 from texgui.descriptors import DEFAULT, Descriptor, create
 from texgui.descriptors.patch import bounds
 from texgui.descriptors.results import Map
@@ -21,7 +20,7 @@ from texgui.io.masks import MaskRegion, find_mask, read_regions
 from texgui.io.names import PathLike, display_name
 from texgui.io.tables import Table
 from texgui.pixels import Array
-from texgui.regions import Region
+from texgui.regions import Region, as_region
 from texgui.workers import Progress, no_progress
 
 make_descriptor = create

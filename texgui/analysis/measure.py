@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from texgui.descriptors.base import Descriptor
-from texgui.descriptors.results import Description
 from texgui.io.folders import find_images
 from texgui.io.items import Item, Problem, parse_item
 from texgui.io.masks import MaskFinder
@@ -37,13 +36,6 @@ def read_subject(subject: Subject) -> tuple[Array, Array | None]:
         return pixels, None
     found = subject.region.on(pixels.shape)
     return found.cut(pixels).copy(), found.mask
-
-
-def describe_region(descriptor: Descriptor, pixels: Array, region: Region | None) -> Description:
-    if region is None:
-        return descriptor.describe(pixels)
-    found = region.on(pixels.shape)
-    return descriptor.describe(found.cut(pixels), found.mask)
 
 
 def region_table(

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from texgui.analysis.api import read_region
-from texgui.analysis.region_text import as_region
 from texgui.cli.reporting import progress_bar, remarks, usage_errors
 from texgui.descriptors import DEFAULT, Descriptor, create
 from texgui.io.items import Item, parse_item
@@ -17,6 +16,7 @@ from texgui.io.tables import check_table_name
 from texgui.io.writing import protect
 from texgui.pixels import Array
 from texgui.presets import Preset, load_preset
+from texgui.regions import Region
 from texgui.search.distances import choose_distance
 from texgui.search.extraction import check_job
 from texgui.search.feedback import choose_feedback
@@ -96,7 +96,7 @@ def read_chosen(
     with usage_errors():
         if region is not None and mask is not None:
             raise ValueError("Give either --region or --mask, not both.")
-        drawn = None if region is None else as_region(region)
+        drawn = None if region is None else Region.parse(region)
     item = parse_item(image)
     file = None if mask is None else find_mask(item.path, mask)
     pixels, inside = read_region(item, drawn, mask=file, whole=whole)

@@ -28,8 +28,8 @@ def descriptors(
 
 
 def _facts(descriptor: Any) -> dict[str, Any]:
+    from texgui.descriptors.parameters import as_typed
     from texgui.search.distances import distances_for
-    from texgui.snippets import as_typed
 
     return {
         "name": descriptor.name,

@@ -28,18 +28,18 @@ def features(
 ) -> None:
     """Write a table with a row for each image, tile or region."""
     from texgui.analysis.measure import feature_table, provenance
-    from texgui.analysis.region_text import as_region
     from texgui.cli.choices import check_table_file, chosen_descriptor
     from texgui.io.tables import write_table
     from texgui.presets import Preset
     from texgui.project_file import load_project
+    from texgui.regions import Region
     from texgui.search.extraction import Regions
 
     saved = load_project(project) if project else None
     panel = Preset(saved.inspected, dict(saved.descriptors)) if saved else None
     method = chosen_descriptor(descriptor, parameters, preset or panel, tile)
     with usage_errors():
-        drawn: Regions = [as_region(text) for text in regions or ()]
+        drawn: Regions = [Region.parse(text) for text in regions or ()]
         if sum(map(bool, (tile, mask, drawn))) > 1:
             raise ValueError("Give only one of --tile, --mask and --region.")
         if saved and not (tile or mask or drawn):

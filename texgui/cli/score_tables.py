@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from texgui.descriptors.parameters import as_typed
 from texgui.evaluation.axes import value_text
 from texgui.evaluation.classification import Accuracy
 from texgui.evaluation.results import Result
@@ -59,7 +60,7 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
         ([*map(value_text, point.values.values()), point.score] for point in sweep.points),
     )
     if best := sweep.best:
-        words = (f"-p {name}={value_text(v).replace('+', ',')}" for name, v in best.values.items())
+        words = (f"-p {name}={as_typed(v)}" for name, v in best.values.items())
         yield f"Best: {best.score:.2f} with {' '.join(words)}"
 
 

@@ -41,7 +41,6 @@ def search(
 ) -> None:
     """List the images of a folder that look most like a query."""
     from texgui.analysis.measure import hits_table, provenance
-    from texgui.analysis.region_text import shape_text
     from texgui.cli import choices
     from texgui.io.copies import copy_ranked
     from texgui.io.labels import read_dataset
@@ -59,7 +58,7 @@ def search(
         if saved.query and not query:
             query = str(saved.query.item)
             if saved.query.region and not (region or mask):
-                region = shape_text(saved.query.region)
+                region = str(saved.query.region)
             for item, liked in saved.rounds[-1].items() if saved.rounds else ():
                 (relevant if liked else irrelevant).append(str(item))
     with usage_errors():

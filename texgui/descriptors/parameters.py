@@ -55,12 +55,12 @@ class Parameter:
         by_text = {str(choice): choice for choice in self.choices}
         match self.default:
             case bool():
-                return _TRUTH[_text(value)]
+                return _TRUTH[as_typed(value)]
             case tuple():
                 parts = value.split(",") if isinstance(value, str) else np.ravel(value)
-                return _some_of(self.choices, (by_text[_text(part)] for part in parts))
+                return _some_of(self.choices, (by_text[as_typed(part)] for part in parts))
             case _ if self.choices:
-                return by_text[_text(value)]
+                return by_text[as_typed(value)]
         number = float(value)
         whole = isinstance(self.default, int)
         if isinstance(value, bool) or not self.low <= number <= self.high or (whole and number % 1):
@@ -68,7 +68,10 @@ class Parameter:
         return int(number) if whole else number
 
 
-def _text(value: Any) -> str:
+def as_typed(value: Any, joint: str = ",") -> str:
+    """A parameter's value as it is written after `-p`."""
+    if isinstance(value, tuple):
+        return joint.join(map(as_typed, value))
     return str(value).strip().lower().removesuffix(".0")
 
 

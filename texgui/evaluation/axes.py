@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from texgui.descriptors.base import Descriptor
-from texgui.descriptors.parameters import Parameter
+from texgui.descriptors.parameters import Parameter, as_typed
 
 MOST_VALUES = 128
 _USUAL_VALUES = 6
@@ -21,9 +21,8 @@ class Axis(NamedTuple):
 
 
 def value_text(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "+".join(map(value_text, value))
-    return str(value).lower().removesuffix(".0")
+    """Commas part an axis's values, so the members of one value are joined by +."""
+    return as_typed(value, "+")
 
 
 def sweepable(descriptor: Descriptor) -> dict[str, Parameter]:

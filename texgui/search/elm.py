@@ -107,10 +107,6 @@ class Elm:
         return np.asarray(cho_solve(factor, right, check_finite=False))
 
 
-PAPER_ELM = Elm(form="kernel", width=100.0, c=100.0)
-"""The Co-DGLCM paper's kernel parameter. It gives no C, so the same number stands for that."""
-
-
 def _kernel_nodes(centres: Array, width: float) -> Callable[[Array], Array]:
     lengths = np.square(centres).sum(axis=1)
 

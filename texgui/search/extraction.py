@@ -101,7 +101,7 @@ def describe_part(
 ) -> Row:
     """An item's pixels, or a part of them. The row's box is counted from the page's corner."""
     if isinstance(part, Region):
-        part, name = part.on(pixels.shape), part.name
+        name, part = part.name, part.on(pixels.shape)
     box, inside = (part.box, part.mask) if isinstance(part, MaskRegion) else (part, None)
     if box is not None:
         (x, y, width, height), (left, top, *_) = box, item.box or (0, 0)
@@ -129,7 +129,7 @@ def extract_file(
     path = item.path
     signature = digest_of(path) if digest else ""  # first: a later change must not pass as a move
     try:
-        image = read_image(path, item.page) if item.page else read_image(path)
+        image = read_image(path, item.page)
         pixels = item.cut(image.pixels)
         height, width = pixels.shape[:2]
         remarks = [f"Page {item.page + 1} of {image.pages} was used."] if image.pages > 1 else []

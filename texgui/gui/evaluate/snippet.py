@@ -5,15 +5,23 @@ from typing import Any
 from texgui.evaluation.settings import Retrieval
 from texgui.evaluation.trials import Trial
 from texgui.gui.evaluate.plan import Request
-from texgui.snippets import Snippet, _call, _descriptor_words, _made, _options, _snippet
+from texgui.snippets import Snippet
+from texgui.spelling import (
+    command_line,
+    descriptor_code,
+    descriptor_words,
+    option_words,
+    python_call,
+    python_script,
+)
 
 
 def request_snippet(request: Request) -> Snippet:
     """One command, and one call, for each method."""
     parts = [_trial_parts(request, trial) for trial in request.trials]
-    commands = (_snippet(words).command for words, _ in parts)
+    commands = (command_line(words) for words, _ in parts)
     lines = (line for _, code in parts for line in code)
-    return Snippet("\n".join(commands), _snippet([], *lines).python)
+    return Snippet("\n".join(commands), python_script(lines))
 
 
 def _trial_parts(request: Request, trial: Trial) -> tuple[list[object], list[str]]:
@@ -32,10 +40,10 @@ def _trial_parts(request: Request, trial: Trial) -> tuple[list[object], list[str
         vary = {axis.name: list(axis.values) for axis in request.axes}
     flags = {name.replace("_", "-"): value for name, value in options.items() if name != "grouped"}
     flags["vary"] = [f"{axis.name}={axis}" for axis in request.axes]
-    words = [*command, source.folder, *_descriptor_words(descriptor), *_options(flags)]
+    words = [*command, source.folder, *descriptor_words(descriptor), *option_words(flags)]
     words += ["--grouped"] * ("grouped" in options)
-    arguments = [repr(str(source.folder)), _made(descriptor)]
-    call = _call(
+    arguments = [repr(str(source.folder)), descriptor_code(descriptor)]
+    call = python_call(
         f"result = texgui.{'_'.join(command)}", arguments, options | {"vary": vary or None}
     )
     return words, [call, f"print(result.{shown})"]

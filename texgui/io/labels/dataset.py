@@ -42,14 +42,6 @@ class Dataset:
     def classes(self) -> list[str]:
         return sorted({file.label for file in self.files}, key=natural_key)
 
-    @property
-    def has_angles(self) -> bool:
-        return all(file.angle is not None for file in self.files)
-
-    @property
-    def has_split(self) -> bool:
-        return {"train", "test"} <= {file.split for file in self.files}
-
 
 def one_spelling(labels: Iterable[str]) -> dict[str, str]:
     """The commonest spelling of each label, so that `Oak` and `oak` are one class.
