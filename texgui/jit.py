@@ -28,7 +28,7 @@ _skip_blas_probe()
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    options |= {"nogil": True, "error_model": "numpy"}
+    options |= {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # a read-only install with no home folder has nowhere to cache
@@ -46,5 +46,9 @@ def summing_kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A piece of a kernel, pasted into its caller so that the loop around it vectorises."""
-    return cast(Function, numba.njit(inline="always")(function))
+    """A piece of a kernel, pasted in so that the loop around it vectorises.
+
+    It takes on the float semantics of its first caller, so share it within one kind of kernel.
+    """
+    options = {"forceinline": True, "no_cpython_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(no_cfunc_wrapper=True, **options)(function))

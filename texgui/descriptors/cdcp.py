@@ -1,18 +1,19 @@
 """The Complete Dual-Cross Pattern (Roy, Chanda, Chaudhuri, Ghosh and Dubey)."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from texgui.descriptors.coding import CENTRE, Coding, centre_bits
-from texgui.descriptors.dcp import DualCross, SignCoding, cross_codes
-from texgui.descriptors.kernels.filters import CHUNK
-from texgui.descriptors.kernels.rings import sample
+from texgui.descriptors.dcp import DualCross, SignCoding, cross_codes, steps
+from texgui.descriptors.kernels.moments import counted_sum
+from texgui.descriptors.kernels.rings import cross_at, is_whole
 from texgui.descriptors.kernels.sweep import Run
 from texgui.descriptors.parameters import parameter
 from texgui.descriptors.patch import Patch
 from texgui.descriptors.results import Inspection
-from texgui.jit import kernel
+from texgui.jit import inline, kernel
 from texgui.pixels import Array
 
 
@@ -78,22 +79,29 @@ class Cdcp(DualCross):
             )
 
 
+@inline
+def _cross_sizes(plane: Array, cross: Any, whole: bool, sizes: Array) -> None:
+    for index in range(np.uint64(len(sizes))):
+        size = np.float32(0)
+        for arm in range(4):
+            dc, dh = steps(plane, index, cross, arm, whole)
+            size += abs(dc) + abs(dh)
+        sizes[index] = size
+
+
 @kernel
 def _summed_sizes(plane: Array, inner: Array, outer: Array, first: int, counted: Array) -> Array:
-    """Σ |dc| + |dh| for each cross. One sum a lane vectorises without reordering any."""
-    near_buffer, far_buffer = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.float32)
-    lanes = np.zeros((2, CHUNK), np.float32)
-    for done in range(0, len(counted), CHUNK):
-        counts, centre = counted[done : done + CHUNK], plane[first + done :]
-        for direction in range(8):
-            near = sample(plane, first + done, inner[direction], near_buffer[: len(counts)])
-            far = sample(plane, first + done, outer[direction], far_buffer[: len(counts)])
-            sums = lanes[direction % 2]
-            for index in range(len(counts)):
-                size = abs(near[index] - centre[index]) + abs(far[index] - near[index])
-                sums[index] += size if counts[index] else np.float32(0)
-    totals = np.zeros(2)
-    for index in range(CHUNK):
-        totals[0] += lanes[0, index]
-        totals[1] += lanes[1, index]
+    """Σ |dc| + |dh| for each cross."""
+    sizes, totals = np.empty(len(counted), np.float32), np.zeros(2)
+    for number in range(2):
+        cross = (
+            cross_at(inner, number, 2, first),
+            cross_at(outer, number, 2, first),
+            np.uint64(first),
+        )
+        if is_whole(cross[0]) and is_whole(cross[1]):
+            _cross_sizes(plane, cross, True, sizes)
+        else:
+            _cross_sizes(plane, cross, False, sizes)
+        totals[number] = counted_sum(sizes, counted)
     return totals

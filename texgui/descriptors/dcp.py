@@ -7,12 +7,12 @@ import numpy as np
 
 from texgui.descriptors.coding import Coding, Histogram, signed
 from texgui.descriptors.kernels.codes import Code
-from texgui.descriptors.kernels.filters import CHUNK, Gaussian
-from texgui.descriptors.kernels.rings import Ring, sample
+from texgui.descriptors.kernels.filters import Gaussian
+from texgui.descriptors.kernels.rings import Ring, cross_at, is_whole, sample
 from texgui.descriptors.kernels.sweep import Run
 from texgui.descriptors.parameters import parameter
 from texgui.descriptors.pattern import Pattern
-from texgui.jit import kernel
+from texgui.jit import inline, kernel
 from texgui.pixels import Array
 
 _RADIUS_STEP = 0.1
@@ -131,6 +131,31 @@ class Dcp(DualCross):
         return [SignCoding(self.rings(), codes, self.per_cross((0,), (1,)))]
 
 
+@inline
+def steps(plane: Array, index: Any, cross: Any, arm: int, whole: bool) -> Any:
+    """dc and dh along one arm. `cross` is the inner taps, the outer taps and the first centre."""
+    near, far = (
+        sample(plane, index, cross[0][arm], whole),
+        sample(plane, index, cross[1][arm], whole),
+    )
+    return near - plane[cross[2] + index], far - near
+
+
+@inline
+def _encode_cross(
+    plane: Array, cross: Any, whole: bool, step: Any, size: Any, signs: Array, sizes: Array
+) -> None:
+    zero = np.uint32(0)
+    for index in range(np.uint64(len(signs))):
+        sign = magnitude = zero
+        for arm in range(4):
+            dc, dh = steps(plane, index, cross, arm, whole)
+            low, high = np.uint32(1 << 2 * arm), np.uint32(2 << 2 * arm)
+            sign |= (high if dc >= step else zero) | (low if dh >= step else zero)
+            magnitude |= (high if abs(dc) >= size else zero) | (low if abs(dh) >= size else zero)
+        signs[index], sizes[index] = sign, magnitude
+
+
 @kernel
 def _encode(
     plane: Array,
@@ -141,26 +166,18 @@ def _encode(
     least_sizes: Array,
     strings: Array,
 ) -> None:
-    near_buffer, far_buffer = np.empty(CHUNK, np.float32), np.empty(CHUNK, np.float32)
-    step, zero = np.float32(least_step), np.uint32(0)
-    for done in range(0, strings.shape[1], CHUNK):
-        centre = plane[first + done :]
-        for row in range(2 + len(least_sizes)):
-            strings[row][done : done + CHUNK] = 0
-        for direction in range(8):
-            signs = strings[direction % 2][done : done + CHUNK]
-            near = sample(plane, first + done, inner[direction], near_buffer[: len(signs)])
-            far = sample(plane, first + done, outer[direction], far_buffer[: len(signs)])
-            low = np.uint32(1 << direction // 2 * 2)
-            high = np.uint32(2 * low)
-            for index in range(len(signs)):
-                dc, dh = near[index] - centre[index], far[index] - near[index]
-                signs[index] |= (high if dc >= step else zero) | (low if dh >= step else zero)
-            if len(least_sizes):
-                sizes, size = (
-                    strings[2 + direction % 2][done:],
-                    np.float32(least_sizes[direction % 2]),
-                )
-                for index in range(len(signs)):
-                    dc, dh = abs(near[index] - centre[index]), abs(far[index] - near[index])
-                    sizes[index] |= (high if dc >= size else zero) | (low if dh >= size else zero)
+    step = np.float32(least_step)
+    for number in range(2):
+        cross = (
+            cross_at(inner, number, 2, first),
+            cross_at(outer, number, 2, first),
+            np.uint64(first),
+        )
+        if len(least_sizes):
+            size, sizes = np.float32(least_sizes[number]), strings[2 + number]
+        else:
+            size, sizes = step, np.empty(strings.shape[1], np.uint32)
+        if is_whole(cross[0]) and is_whole(cross[1]):
+            _encode_cross(plane, cross, True, step, size, strings[number], sizes)
+        else:
+            _encode_cross(plane, cross, False, step, size, strings[number], sizes)

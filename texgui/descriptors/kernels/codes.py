@@ -110,7 +110,9 @@ def add_up(bins: Array, tallies: Array) -> None:
 @kernel
 def joint_counts(strings: Array, recipes: Array, counted: Array) -> Array:
     """The flat joint histogram. A recipe is a row of `strings` followed by `Code.recipe`."""
-    size = recipes[:, 3].prod()
+    size = 1
+    for recipe in recipes:
+        size *= recipe[3]
     tallies = np.zeros((4, size + 1), np.uint32)
     buffer, spare = np.empty(CHUNK, np.uint32), np.uint32(size)
     for done in range(0, len(counted), CHUNK):

@@ -58,3 +58,11 @@ def rescale(source: Array, old_mean: float, gain: float, new_mean: float, out: A
     values, results = source.ravel(), out.ravel()
     for index in range(len(values)):
         results[index] = (values[index] - old_mean) * gain + new_mean
+
+
+@summing_kernel
+def counted_sum(values: Array, counted: Array) -> float:
+    total = 0.0
+    for index in range(len(values)):
+        total += values[index] * np.float32(counted[index])
+    return total
