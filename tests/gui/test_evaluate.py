@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 from typer.testing import CliRunner
 
 import texgui
@@ -264,3 +264,16 @@ def test_every_control_is_named_and_the_window_still_fits(user, bench):
             if not type(control.parent()).__name__.startswith(("QTab", "QMenu")):
                 assert control.toolTip(), control
                 assert control.accessibleName(), control
+
+
+def test_before_a_run_the_page_says_what_was_found(user, bench):
+    texts = [text.text() for text in bench.findChildren(QLabel) if text.isVisible()]
+    assert texts.count("20 images in 5 classes. Labels from the sub-folders.") == 1
+
+
+def test_retrieval_counts_what_a_class_can_fill_until_the_user_chooses(user, bench):
+    user.tab(bench.setup.modes, "Retrieval")
+    assert bench.setup.top.currentText() == "3 results"
+    user.choose(bench.setup.top, "16 results")
+    user.press("F5")
+    assert bench.setup.top.currentText() == "16 results"

@@ -14,6 +14,7 @@ from texgui.descriptors import descriptor_types
 from texgui.descriptors.cdcp import Cdcp
 from texgui.descriptors.dwt import Dwt
 from texgui.descriptors.glcm import Glcm
+from texgui.gui.inspect import compare
 from texgui.gui.widgets.parameter_form import NumberControl
 
 IMAGE = texture(0, (129, 255))
@@ -275,3 +276,49 @@ def test_a_large_image_gets_a_marked_preview_that_cannot_be_exported(user, tmp_p
     assert np.array_equal(
         histogram(inspect), texgui.describe(pixels, user.project.descriptors["cdcp"])
     )
+
+
+def test_the_charts_of_fused_are_all_in_sight_and_hold_the_whole_vector(user, inspect):
+    user.choose(inspect.descriptor, "Fused")
+    assert sorted(histogram(inspect)) == sorted(texgui.describe(IMAGE, "fused"))
+    for row in inspect.charts.rows:
+        assert len(row.bars.values) > 1
+        assert row.bars.viewport().visibleRegion().boundingRect().size() == row.bars.size()
+
+
+def test_many_maps_come_in_pages(user, inspect):
+    user.choose(inspect.descriptor, "MRELBP")
+    maps, titles = inspect.maps, []
+    for page in range(maps.pages.count()):
+        user.choose(maps.pages, maps.pages.itemText(page))
+        titles += [view.title.text() for view in maps.grid.views[1:]]
+        assert maps.grid.views[1].canvas.to_screen().mapRect(inspect.camera.bounds).width() > 120
+    assert titles == [layer.title for layer in maps.sheet.layers]
+    user.choose(inspect.descriptor, "CDCP")
+    assert len(maps.grid.views) == 6
+    assert not maps.pages.isVisible()
+
+
+def test_without_codes_the_probe_reads_the_maps(user, inspect):
+    user.choose(inspect.descriptor, "GLCM")
+    canvas = inspect.original.view.canvas
+    user.click(canvas, user.on_canvas(canvas, 60.5, 30.5))
+    x, y = inspect.camera.point
+    shown = float(dict(inspect.probe.table.rows)["Contrast"])
+    assert shown == pytest.approx(texgui.maps(IMAGE, "glcm")["contrast"][y, x], rel=0.01)
+
+
+@pytest.mark.parametrize("corner", [None, (700, 800)])
+def test_compare_previews_all_that_is_in_view(user, tmp_path, monkeypatch, corner):
+    tifffile.imwrite(tmp_path / "large.tif", np.tile(texture(2, (256, 256)), (10, 10)))
+    user.open(tmp_path / "large.tif")
+    if corner:
+        user.press("R")
+        user.drag(user.window.inspect.original.view.canvas, corner, (2500, 2500))
+    cuts, original = [], compare._describe
+    monkeypatch.setattr(
+        compare, "_describe", lambda *given: cuts.append(given[1]) or original(*given)
+    )
+    user.press("F9")
+    whole = user.session.region.box if corner else (0, 0, 2560, 2560)
+    assert [cut.box for cut in cuts if cut.is_preview] == [whole, whole]

@@ -234,3 +234,26 @@ def test_the_papers_preset_ranks_inside_the_querys_class(user, few):
     assert search.setup.feedback.currentText().startswith("Paper's pipeline")
     library = texgui.Library.open(few, preset="co-dglcm-pipeline")
     assert search.results.hits == library.search(user.project.query.item)
+
+
+def test_the_library_frames_the_current_image_however_it_was_reached(user, few):
+    search, library = start(user, few, "LBP"), user.window.library
+    user.click_item(search.results, 6, double=True)
+    assert library.grid.current == user.project.image != library.grid.items[0]
+    user.qtbot.keyClicks(library.filter, user.project.image.path.name)
+    user.wait()
+    assert library.grid.current == user.project.image
+    user.menu("Try the samples")
+    assert not library.filter.text()
+    assert library.grid.current == user.project.image
+    cell = library.grid.visualRect(library.grid.currentIndex())
+    assert library.grid.viewport().rect().contains(cell.center())
+
+
+def test_marks_are_never_dropped_in_silence(user, few):
+    start(user, few, "LBP")
+    click_mark(user, 2, True)
+    user.choose(user.window.library.tiles, "Tiles of 128")
+    assert "Undo" in user.window.status.message.text()
+    user.press("Ctrl+Z")
+    assert user.project.marks

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -25,6 +26,7 @@ from tests.gui.test_search import click_mark, start
 from tests.gui.user import entries_of
 from texgui.descriptors.cdcp import Cdcp
 from texgui.gui import display, safety
+from texgui.gui.inspect import exports
 from texgui.locations import config_folder
 from texgui.project_file import load_project
 
@@ -146,6 +148,42 @@ def test_a_full_disk_loses_neither_the_old_file_nor_the_work(user, few, monkeypa
         assert not user.window.close()
     assert (few / "work.texgui").read_bytes() == saved
     assert user.window.isWindowModified()
+
+
+def test_closing_during_an_export_warns_first(user, few, tmp_path, monkeypatch):
+    user.open(few)
+    gate, original = threading.Event(), exports.write_table
+    monkeypatch.setattr(exports, "write_table", lambda *given: gate.wait(60) and original(*given))
+    user.answers.append(tmp_path / "features.csv")
+    for keys in ("Ctrl+E", "Ctrl+Q"):
+        user.qtbot.keySequence(user.window, keys)
+    gate.set()
+    user.wait()
+    assert "Exporting features is not finished" in user.window.notice.text.text()
+    assert (tmp_path / "features.csv").exists()
+    assert user.window.close()
+
+
+def test_a_slow_save_does_not_hand_its_file_to_the_next_project(user, few):
+    do_some_work(user, few)
+    user.answers.append(few / "work.texgui")
+    for keys in ("Ctrl+S", "Ctrl+N"):
+        user.qtbot.keySequence(user.window, keys)
+    user.wait()
+    assert user.window.documents.file is None
+    assert load_project(few / "work.texgui").marks
+
+
+def test_closing_on_the_first_screen_does_not_spoil_the_layout(new_user, few):
+    def heights():
+        user = new_user()
+        user.open(few)
+        return [dock.height() for dock in user.window.docks]
+
+    usual, idle = heights(), new_user()
+    assert not idle.window.menus.own.menuAction().isVisible()
+    idle.window.close()
+    assert heights() == pytest.approx(usual, abs=5)
 
 
 def test_presets_are_saved_loaded_and_reset(user, few, monkeypatch):

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from texgui.gui.display import HEADLESS, obstacle
 
-
 if TYPE_CHECKING:
     from texgui.gui.window import Window
 

@@ -37,6 +37,9 @@ class _Files(Sequence[Item]):
             return _Files(self.found[index])
         return Item(Path(self.found[index].path))
 
+    def index(self, value: Item, start: int = 0, stop: int | None = None) -> int:
+        return [found.path for found in self.found[:stop]].index(str(value), start)
+
 
 class Catalogue(QObject):
     changed = Signal()

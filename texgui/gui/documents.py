@@ -104,9 +104,13 @@ class Documents(QObject):
 
     def _start(self, project: Project, file: Path | None = None) -> bool:
         was_modified = self.modified
+        # A save that ended later would give the new project the old one's file.
+        self.saver.join(30)
+        self.saver.cancel()
         try:
             self.recovery.leave_behind()
-        except (OSError, ValueError):
+        except (OSError, ValueError) as error:
+            self._session.complained.emit(f"Save your work first, as it cannot be kept. {error}")
             return False
         self.file, self._saved = file, project
         self._session.start_over(project)

@@ -84,7 +84,7 @@ def _png(image: QImage) -> bytes:
 
 
 def _vector(view: QWidget) -> bytes:
-    buffer, drawing = QBuffer(), QSvgGenerator()
+    buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # it can clip
     drawing.setOutputDevice(buffer)
     drawing.setSize(view.size())
     drawing.setViewBox(view.rect())

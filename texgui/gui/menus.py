@@ -49,8 +49,11 @@ class Menus(QObject):
         self.own = self._menu("", ())
         self._add_help_menu()
 
-    def follow_workspace(self) -> None:
+    def follow_workspace(self, *, in_use: bool) -> None:
         workspace = self._window.workspace
+        self.own.menuAction().setVisible(in_use)
+        for entry in (self.export.menuAction(), self.copy_command, self.copy_python):
+            entry.setEnabled(in_use)
         self.own.setTitle(workspace.menu_title)
         _fill(self.own, workspace.menu_entries())
         _fill(self.export, [*workspace.export_entries(), None, self._figure])

@@ -43,11 +43,7 @@ class Recovery(QObject):
         self._soon.stop()
         self._runner.cancel()
         self._runner.join(5)
-        try:
-            _write(self._file, self._unsaved)
-        except (OSError, ValueError) as error:
-            self._failed(str(error))
-            raise
+        _write(self._file, self._unsaved)
         self._lock.unlock()
         self._unsaved = None
         self._begin()

@@ -39,12 +39,16 @@ class Session(QObject):
         self.image_error = ""
         self._selected: str | None = None
         self.dragging: object = None
+        self.chores: dict[Runner, str] = {}
+        """What is under way in the background."""
         self._gesture = 0
         self._reader = Runner(self, self._loaded, self._unreadable)
 
     def edit(self, text: str, project: Project, drag: object = None) -> None:
         """A change that can be undone. Those of one `drag` are one step, until `release`."""
         if project != self.project:
+            if self.project.marks and project.query != self.project.query:
+                self.told.emit("The marks belonged to the earlier query. Undo brings both back.")
             self.dragging = drag
             self.history.push(_Edit(self, text, project, drag and (drag, self._gesture)))
 
@@ -69,17 +73,15 @@ class Session(QObject):
         self.workspace_wanted.emit("Inspect")
 
     def search_for(self, subject: Subject) -> None:
-        had_marks = self.project.marks and subject != self.project.query
         self.edit("New query", self.project.with_query(subject))
         self.workspace_wanted.emit("Search")
-        if had_marks:
-            self.told.emit("The new query starts without marks. Undo brings the old one back.")
 
     def in_background(self, doing: str, work: Callable[[Runner], str]) -> None:
         """Run a chore, such as an export, that ends in a sentence for the status bar."""
         runner = Runner(self, self.told.emit, self.complained.emit)
-        runner.busy_changed.connect(lambda busy: None if busy else runner.deleteLater())
+        self.chores[runner] = doing
         runner.run(partial(work, runner))
+        runner.busy_changed.connect(self._drop_finished_chores)
         self.task_started.emit(runner, doing)
 
     def reload(self) -> None:
@@ -112,6 +114,11 @@ class Session(QObject):
         if self.picture and self.picture.item == self.project.image:
             self._selected = selected.name if selected else None
             self.edit(text, self.project.with_image_regions(regions), drag)
+
+    def _drop_finished_chores(self) -> None:
+        for runner in [runner for runner in self.chores if not runner.busy]:
+            del self.chores[runner]
+            runner.deleteLater()
 
     def _loaded(self, picture: Picture) -> None:
         self.picture, self.image_error = picture, ""

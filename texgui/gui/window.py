@@ -24,6 +24,7 @@ from texgui.gui.session import Session
 from texgui.gui.thumbnails import Thumbnails
 from texgui.gui.widgets.controls import column, row, tabs
 from texgui.gui.widgets.notice import Notice
+from texgui.gui.widgets.tab_order import order_tabs
 from texgui.gui.workspace import Workspace
 from texgui.io.names import display_name
 
@@ -48,7 +49,8 @@ class Window(QMainWindow):
         self.welcome, self.notice = Welcome(self.documents), Notice(closable=True)
         self.status = StatusBar(session, self.inspect.camera)
         self._last_active = time.monotonic()
-        self._refused_to_close = False
+        self._warned_of: set[object] = set()
+        self._has_shown_docks = False
         self._lay_out()
         self.menus = Menus(self)
 
@@ -107,23 +109,45 @@ class Window(QMainWindow):
                 self.catalogue.update()
         super().changeEvent(event)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        parts = (self.tabs, self.library, self.centralWidget(), self.parameters)
+        order_tabs(part for part in parts if part and part.window() is self)
+        return super().focusNextPrevChild(forwards)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close():
+            event.ignore()
+            return
+        self.documents.recovery.close()
+        for runner in self.findChildren(Runner):
+            runner.close()
+        dialogs.settings().setValue("geometry", self.saveGeometry())
+        if self._has_shown_docks:  # before that, they have no sizes to keep
+            for dock in self._put_aside:
+                dock.show()
+            dialogs.settings().setValue("layout", self.saveState())
+
+    def _may_close(self) -> bool:
+        """Whatever closing would lose is said once."""
+        if chores := self.session.chores:
+            oldest = next(iter(chores))
+            if self._warn(oldest, f"{chores[oldest]} is not finished. Close again to stop it."):
+                return False
         self.documents.saver.join(30)
         try:
             self.documents.recovery.leave_behind()
         except (OSError, ValueError) as error:
-            if not self._refused_to_close:
-                self._refused_to_close = True
-                self.notice.complain(f"Save your work first, or close again to lose it. {error}")
-                event.ignore()
-                return
-        self.documents.recovery.close()
-        for runner in self.findChildren(Runner):
-            runner.close()
-        for dock in self._put_aside:
-            dock.show()
-        dialogs.settings().setValue("geometry", self.saveGeometry())
-        dialogs.settings().setValue("layout", self.saveState())
+            return not self._warn(
+                "work", f"Save your work first, or close again to lose it. {error}"
+            )
+        return True
+
+    def _warn(self, about: object, text: str) -> bool:
+        is_new = about not in self._warned_of
+        if is_new:
+            self._warned_of.add(about)
+            self.notice.complain(text)
+        return is_new
 
     def _lay_out(self) -> None:
         self._is_empty = False
@@ -169,7 +193,8 @@ class Window(QMainWindow):
         for page in sorted((self.welcome, *self.workspaces), key=lambda page: page is front):
             page.setVisible(page is front)
         self.tabs.setVisible(not self._is_empty)
-        self.menus.follow_workspace()
+        self._has_shown_docks |= not self._is_empty
+        self.menus.follow_workspace(in_use=not self._is_empty)
         self._arrange_docks()
         self.session.changed.emit()
 

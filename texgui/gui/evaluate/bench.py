@@ -40,6 +40,11 @@ from texgui.io.names import display_name
 from texgui.snippets import Snippet
 
 _LISTED_PROBLEMS = 12
+_YIELDS = {
+    CLASSIFY: "You get the accuracy, a confusion matrix and the images that were mistaken.",
+    RETRIEVE: "You get precision and recall, before and after rounds of marks.",
+    SWEEP: "Choose what to vary above. A click on the plot then applies that point.",
+}
 
 
 class Bench(View):
@@ -85,12 +90,15 @@ class Bench(View):
             self.runner.cancel()
             self.setup.change(labels="auto", problem=None)
             return
+        self.setup.suit(self.survey.class_size)
         plan, outcome = self.setup.plan, self.outcome
         self.survey.follow(plan.source(project))
         self.setup.problems = self.survey.outex_problems
         self.setup.refresh()
         self.pages.setCurrentWidget(self._pages[plan.mode] if outcome else self._empty)
-        self._purpose.setText(MODE_HELP[MODES.index(plan.mode)] + ".")
+        self._purpose.setText(f"{MODE_HELP[MODES.index(plan.mode)]}.\n{_YIELDS[plan.mode]}")
+        self._found.setText(self.survey.summary)
+        self.summary.setVisible(outcome is not None)
         running = self.runner.busy and self._running and self._running[0].mode == plan.mode
         self._empty_title.setText("Evaluating…" if running else plan.mode)
         self.sweep.mark_current()
@@ -135,12 +143,12 @@ class Bench(View):
         self.notice, self.summary = Notice(), Elided(role="quiet")
         self.summary.setFont(small_font(self))
         self._empty_title, self._purpose = label(role="title"), label(role="quiet", wrap=True)
-        for text in (self._empty_title, self._purpose):
+        self._found = label(wrap=True)
+        texts = (self._empty_title, self._purpose, self._found)
+        for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._start = action_button(self.run, "Run on this folder")
-        self._empty = card(
-            None, self._empty_title, self._purpose, row(None, self._start, None, margin=10), None
-        )
+        self._start = action_button(self.run, "Run on this folder", "primary")
+        self._empty = card(None, column(*texts, row(None, self._start, None), spacing=12), None)
         self.pages = QStackedWidget()
         self.pages.setAccessibleName("Scores")
         for page in (self._empty, *self._pages.values()):

@@ -51,7 +51,7 @@ class Lines(Plot):
         named(self, name, help)
         self.lines: Sequence[Line] = ()
         self.showGrid(y=True, alpha=0.5)
-        self.getAxis("left").setWidth(36)
+        self.getAxis("left").setWidth(42)
         for side in ("left", "bottom"):
             self.getAxis(side).setStyle(maxTickLevel=0, hideOverlappingLabels=False)
         self.getAxis("left").setTickDensity(1.6)
@@ -72,8 +72,9 @@ class Lines(Plot):
         self.getAxis("bottom").setTicks([list(ticks.items())] if ticks else None)
         x, y = (np.concatenate(parts) for parts in zip(*(line[:2] for line in lines), strict=True))
         y = y[np.isfinite(y)] if np.isfinite(y).any() else np.array([0, 100])
-        margin = max(0.07 * np.ptp(y), 0.1)
-        self.setYRange(y.min() - margin, y.max() + margin, padding=0)
+        span = max(np.ptp(y), 1)
+        low = min(y.min(), 100 - span)
+        self.setYRange(low, low + span, padding=0.07)
         self.setXRange(x.min(), x.max(), padding=0.06 if ticks else 0)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
 from texgui.descriptors import descriptor_types
-from texgui.evaluation.settings import Classification
+from texgui.evaluation.settings import Classification, Retrieval
 from texgui.gui import dialogs
 from texgui.gui.evaluate.axis_bar import AxisBar, usual_axes
 from texgui.gui.evaluate.plan import MODES, RETRIEVE, SWEEP, Plan
@@ -37,6 +37,7 @@ _PROTOCOLS = [
     ("The set's own split", ("split", Classification.folds)),
     ("Leave one angle out", ("leave-angle-out", Classification.folds)),
 ]
+_TOPS = (3, 5, 10, 16, 25, 50, 100)
 _STEERING = [
     *((kind.title, (name, None)) for name, kind in FEEDBACK.items()),
     ("Paper's pipeline", ("elm", "paper")),
@@ -54,6 +55,7 @@ class Setup(QWidget):
         """Those of an Outex suite."""
         self.plan = Plan(session.project.searched.name)
         self.plan = replace(self.plan, axes=usual_axes(session.project.searched))
+        self._top_is_chosen = False
         self._make_controls()
         top = row(self.modes, None, label("Labels", "quiet"), self.labels, *buttons)
         how = (self.score, self.protocol, self.grouped, self.top, self.rounds, self.steering)
@@ -74,6 +76,13 @@ class Setup(QWidget):
                 pipeline if pipeline in PIPELINES else None,
             )
         )
+
+    def suit(self, class_size: int | None) -> None:
+        """Until the user chooses, count no more results than a class can fill."""
+        if not self._top_is_chosen:
+            most = min(class_size or Retrieval.top, Retrieval.top)
+            top = max((top for top in _TOPS if top <= most), default=_TOPS[0])
+            self.plan = replace(self.plan, retrieval=replace(self.plan.retrieval, top=top))
 
     def ask_labels(self) -> None:
         file = dialogs.ask_file(self, "Labels", "Tables (*.csv *.tsv *.txt);;All files (*)")
@@ -102,7 +111,7 @@ class Setup(QWidget):
         self.score.offer((("Accuracy", False), ("Precision", True)), plan.sweeps_precision)
         self.protocol.offer(_PROTOCOLS, (test.protocol, test.folds))
         self.grouped.setChecked(test.grouped)
-        self.top.offer(((f"{top} results", top) for top in (3, 5, 10, 16, 25, 50, 100)), search.top)
+        self.top.offer(((f"{top} results", top) for top in _TOPS), search.top)
         rounds = ((f"{count} round{'s' * (count != 1)}", count) for count in range(6))
         self.rounds.offer(rounds, search.rounds)
         self.steering.offer(_STEERING, (search.feedback, search.pipeline))
@@ -150,7 +159,7 @@ class Setup(QWidget):
             QCheckBox("Group by image"), "Group by image", "Keep each image's tiles in one fold"
         )
         self.grouped.clicked.connect(lambda on: self._test(grouped=on))
-        self.top = Choice("Results", "How many results count", lambda top: self._search(top=top))
+        self.top = Choice("Results", "How many results count", self._choose_top)
         self.rounds = Choice(
             "Rounds", "How often all results shown are marked", lambda n: self._search(rounds=n)
         )
@@ -163,6 +172,10 @@ class Setup(QWidget):
 
     def _search(self, **changes: Any) -> None:
         self.change(retrieval=replace(self.plan.retrieval, **changes))
+
+    def _choose_top(self, top: int) -> None:
+        self._top_is_chosen = True
+        self._search(top=top)
 
     def _steer(self, chosen: tuple[str | None, str | None]) -> None:
         self._search(feedback=chosen[0], pipeline=chosen[1])

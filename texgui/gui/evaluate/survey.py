@@ -1,6 +1,8 @@
 """Reads the folder's labels ahead of any run, and notices when files or labels change."""
 
+from collections import Counter
 from functools import partial
+from statistics import median_low
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +19,7 @@ class _Found(NamedTuple):
     summary: str
     outex_problems: list[str]
     state: int
+    class_size: int | None
 
 
 class Survey(QObject):
@@ -26,6 +29,8 @@ class Survey(QObject):
         super().__init__(parent)
         self.summary = self.error = ""
         self.outex_problems: list[str] = []
+        self.class_size: int | None = None
+        """How many entries a usual class has. It is not known of tiles."""
         self.edition = 0
         """It rises when a source's images or labels are found to have changed."""
         self._states: dict[Source, int] = {}
@@ -50,6 +55,7 @@ class Survey(QObject):
     def _found(self, found: _Found) -> None:
         self.edition += self._states.get(found.source, found.state) != found.state
         self._states[found.source] = found.state
+        self.class_size = found.class_size
         self.summary, self.error, self.outex_problems = found.summary, "", found.outex_problems
         self.changed.emit()
 
@@ -65,4 +71,6 @@ def _look(source: Source) -> _Found:
         f"Labels from {dataset.source}."
     )
     state = hash(tuple((file, stamp_of(file.path)) for file in dataset.files))
-    return _Found(source, summary, [folder.name for folder in outex.problems(source.folder)], state)
+    problems = [folder.name for folder in outex.problems(source.folder)]
+    size = median_low(Counter(file.label for file in dataset.files).values())
+    return _Found(source, summary, problems, state, None if source.tile else size)

@@ -45,13 +45,21 @@ class Side:
     descriptor: Descriptor
     distortion: Distortion
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.region.box[2:] if self.region else self.picture.size
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """Maps start at the corner of the region, so that two regions lie alike on the screen."""
+        x, y = self.region.box[:2] if self.region else (0, 0)
+        return max(0, x), max(0, y)
+
     def __str__(self) -> str:
         region = f", {self.region.name}" if self.region else ""
         changes = self.descriptor.changed_values() | self.distortion.changed_values()
-        details = (f", {name.replace('_', ' ')} {value}" for name, value in changes.items())
-        return f"{short_name(self.picture.item)}{region} · {self.descriptor.title}" + "".join(
-            details
-        )
+        details = "".join(f", {name.replace('_', ' ')} {value}" for name, value in changes.items())
+        return f"{short_name(self.picture.item)}{region} · {self.descriptor.title}{details}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +115,13 @@ class Compare(View):
 
     def refresh(self) -> None:
         self.form.set(vars(self.distortion))
-        for side, runner in zip(self.sides(), self._runners, strict=False):
+        if sides := self.sides():
+            widths, heights = zip(*(side.size for side in sides), strict=True)
+            self.camera.frame(max(1, *widths), max(1, *heights))
+        for side, runner in zip(sides, self._runners, strict=False):
+            describe = partial(_describe, side)
             runner.show(
-                side.picture, side.region, partial(_describe, side), side, side.descriptor.name
+                side.picture, side.region, describe, side, side.descriptor.name, side.origin
             )
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -153,11 +165,7 @@ class Compare(View):
         if not (a and b):
             return
         self.notice.clear()
-        extents = [
-            one.side.region.box[2:] if one.side.region else one.side.picture.size for one in (a, b)
-        ]
-        self.camera.frame(*(max(1, *sizes) for sizes in zip(*extents, strict=True)))
-        bars, lines = a.sheet.inspection.charts, b.sheet.inspection.charts
+        bars, lines = a.sheet.charts, b.sheet.charts
         alike = [chart.labels for chart in bars] == [chart.labels for chart in lines]
         heading = "A (blue bars) and B (orange line)" if alike else "A, then B"
         heading += " (preview)" if a.sheet.badge or b.sheet.badge else ""
@@ -178,13 +186,12 @@ class Compare(View):
 
 
 def _describe(side: Side, cut: Cut) -> Described:
-    """Maps start at the corner of the region, so that two regions lie alike on the screen."""
     pixels, mask, (x, y) = cut.of(side.picture.pixels)
     height, width = pixels.shape[:2]
     pixels, mask = side.distortion.apply(pixels, mask)
     # Turning grows the canvas, whose middle is to stay in place.
     x, y = x - (pixels.shape[1] - width) // 2 * cut.step, y - (len(pixels) - height) // 2 * cut.step
-    left, top = (max(0, at) for at in side.region.box[:2]) if side.region else (0, 0)
+    left, top = side.origin
     descriptor, patch = side.descriptor, Patch.of(pixels, mask, side.descriptor.channel)
     corner = (y - top + patch.corner[0] * cut.step, x - left + patch.corner[1] * cut.step)
     patch = replace(patch, corner=corner, is_region=patch.is_region or cut.is_preview)

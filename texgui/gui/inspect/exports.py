@@ -35,11 +35,8 @@ class Exports:
         return [self.features, self.maps, self.found]
 
     def _features(self) -> None:
-        picture, project, regions = (
-            self._session.picture,
-            self._session.project,
-            self._session.regions,
-        )
+        picture, project = self._session.picture, self._session.project
+        regions = self._session.regions
         descriptor = project.descriptors[project.inspected]
         stem = f"{picture.item.path.stem}-{descriptor.name}" if picture else ""
         if picture and (
@@ -56,11 +53,8 @@ class Exports:
             self._session.in_background("Exporting features", write)
 
     def _maps(self) -> None:
-        picture, project, region = (
-            self._session.picture,
-            self._session.project,
-            self._session.region,
-        )
+        picture, project = self._session.picture, self._session.project
+        region = self._session.region
         descriptor = project.descriptors[project.inspected]
         if picture and (parent := dialogs.ask_folder(self._parent, "Export maps into")):
 
@@ -76,11 +70,8 @@ class Exports:
             self._session.in_background("Exporting maps", write)
 
     def _found(self) -> None:
-        picture, project, region = (
-            self._session.picture,
-            self._session.project,
-            self._session.region,
-        )
+        picture, project = self._session.picture, self._session.project
+        region = self._session.region
         values, defects = dict(self._find.values), self._find.defects
         if picture and (parent := dialogs.ask_folder(self._parent, "Export the heat map into")):
 

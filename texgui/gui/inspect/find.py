@@ -78,6 +78,7 @@ class Find(View):
             return
         window = self.values["window"]
         self._builder.run(partial(TextureField, picture.pixels, window), window, live=True)
+        self.session.task_started.emit(self._builder, "Measuring the texture")
         if region is None and not self.defects:
             self._scorer.cancel()
             self._scored(None)

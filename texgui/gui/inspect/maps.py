@@ -16,11 +16,14 @@ from texgui.gui.session import Session, View
 from texgui.gui.theme import LIT
 from texgui.gui.widgets.camera import Camera
 from texgui.gui.widgets.canvas import Overlay, Stack
-from texgui.gui.widgets.controls import column
+from texgui.gui.widgets.controls import Choice, column
 from texgui.gui.widgets.map_view import MapGrid
 from texgui.gui.widgets.notice import Notice
 
 _FADED = 0.25
+_MOST_AT_ONCE = 10
+_PAGE = 6
+"""Whole scales or levels, whether each has one, two or three maps."""
 
 
 class Maps(View):
@@ -33,7 +36,10 @@ class Maps(View):
         super().__init__(session)
         self.feeds = feeds
         self.grid, self.notice = MapGrid(camera, overlays), Notice()
-        self.setLayout(column(self.notice, (self.grid, 1)))
+        self.pages = Choice("Maps", "Which of the many maps are shown", self._turn_to)
+        self._first = 0
+        self.pages.hide()
+        self.setLayout(column(self.notice, self.pages, (self.grid, 1)))
         self.sheet: Sheet | None = None
         self.lit: Layer | None = None
         """The pixels of the histogram bar that is pointed at."""
@@ -113,9 +119,25 @@ class Maps(View):
         self.lit = layer
         self.shown.emit()
 
+    def _turn_to(self, first: int) -> None:
+        self._first = first
+        self._draw()
+
+    def _page_of(self, layers: list[Layer]) -> list[Layer]:
+        """Too many maps at once would all be too small to read."""
+        size = _PAGE if len(layers) > _MOST_AT_ONCE else _MOST_AT_ONCE
+        pages = {first: layers[first : first + size] for first in range(0, len(layers), size)}
+        if self._first not in pages:
+            self._first = 0
+        titles = ((_title(page, first, len(layers)), first) for first, page in pages.items())
+        self.pages.offer(titles, self._first)
+        self.pages.setVisible(len(pages) > 1)
+        return pages.get(self._first, [])
+
     def _draw(self) -> None:
+        layers = self._page_of(self.sheet.layers) if self.sheet else []
         # Without a sheet the views keep their places, so that nothing jumps between images.
-        count = 1 + len(self.sheet.layers) if self.sheet else len(self.grid.views) or 6
+        count = 1 + len(layers) if self.sheet else len(self.grid.views) or 6
         first, *others = self.grid.hold(count)
         if self._normalised:
             layer, cut = self._normalised
@@ -124,7 +146,7 @@ class Maps(View):
             first.clear()
         for index, view in enumerate(others):
             if self.sheet:
-                layer = self.sheet.layers[index]
+                layer = layers[index]
                 view.draw(
                     layer, self._stack(layer, self.sheet.cut, self.over_image), self.sheet.badge
                 )
@@ -137,6 +159,12 @@ class Maps(View):
         if self._picture and (cut.region or cut.box):
             return [(self._picture.layer, _FADED), (layer, 1)]
         return [(layer, 1)]
+
+
+def _title(page: list[Layer], first: int, total: int) -> str:
+    if len(page) == 1:
+        return f"Map {first + 1} of {total}: {page[0].title}"
+    return f"Maps {first + 1}–{first + len(page)} of {total}: {page[0].title} … {page[-1].title}"
 
 
 def _normalise(descriptor: Descriptor, picture: Picture, cut: Cut) -> tuple[Layer, Cut]:

@@ -14,6 +14,7 @@ from texgui.gui.theme import SERIES, small_font
 from texgui.gui.widgets.camera import Camera
 from texgui.gui.widgets.canvas import Canvas, Overlay
 from texgui.gui.widgets.controls import card, column, label, named, row, scrolled
+from texgui.gui.widgets.map_view import pixel_text
 from texgui.gui.widgets.text_table import TextTable
 
 _LOUPE = 92
@@ -76,10 +77,14 @@ class ProbePanel(View):
         else:
             self._runner.cancel()
             self._probed((x, y, None))
-            if sheet and not sheet.inspection.probe:
-                self.summary.setText("The probe explains local patterns, such as CDCP and LBP.")
-            else:
+            if sheet is None:
                 self.summary.setText("Point at a map to see how a pixel gets its code.")
+            elif sheet.cut.is_preview:
+                self.summary.setText("The probe follows when the preview is complete.")
+            else:
+                self.summary.setText("Point at a map to read all of them at that pixel.")
+                values = ((layer.title, pixel_text(layer.value_at(x, y))) for layer in sheet.layers)
+                self.table.draw([("Map", "Value"), *values])
 
     def hideEvent(self, event: object) -> None:
         self._runner.cancel()

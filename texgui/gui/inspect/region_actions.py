@@ -1,5 +1,6 @@
 """The tools and menu entries that make, load, choose and delete regions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,9 +25,13 @@ _HELP = {
 
 
 class RegionActions(QObject):
-    def __init__(self, parent: QWidget, session: Session, editor: RegionEditor) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, editor: RegionEditor, shrink: Callable[[], bool]
+    ) -> None:
+        """`shrink` puts an enlarged map back, and tells whether there was one."""
         super().__init__(parent)
         self._parent, self._session, self._editor = parent, session, editor
+        self._shrink, self._hinted = shrink, ""
         self.tools = {
             kind: action(
                 self,
@@ -43,7 +48,13 @@ class RegionActions(QObject):
             self, "Load &mask…", "Add the regions of a mask or label image", self._ask
         )
         self.next = action(self, "&Next region", "Select the next region", self._select_next, "N")
-        self.whole = action(self, "&Whole image", "Select no region", self._escape, "Esc")
+        self.whole = action(
+            self,
+            "&Whole image",
+            "Put away the tool, the enlarged map or the selection",
+            self._escape,
+            "Esc",
+        )
         self.delete = action(
             self, "&Delete region", "Delete the selected region", self._delete, "Del; Backspace"
         )
@@ -58,6 +69,9 @@ class RegionActions(QObject):
         self._follow()
 
     def _follow(self) -> None:
+        if self._editor.tool != self._hinted:
+            self._hinted = self._editor.tool
+            self._session.told.emit(f"{_HELP[self._hinted]}." if self._hinted else "")
         for kind, tool in self.tools.items():
             tool.setChecked(kind == self._editor.tool)
         self.delete.setEnabled(self._session.region is not None)
@@ -66,13 +80,11 @@ class RegionActions(QObject):
 
     def _use(self, kind: str) -> None:
         self._editor.use("" if self._editor.tool == kind else kind)
-        if self._editor.tool:
-            self._session.told.emit(f"{_HELP[kind]}.")
 
     def _escape(self) -> None:
         if self._editor.tool:
             self._editor.use("")
-        else:
+        elif not self._shrink():
             self._session.select(None)
 
     def _select_next(self) -> None:

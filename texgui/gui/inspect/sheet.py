@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from texgui.descriptors import Descriptor, Patch
-from texgui.descriptors.results import Inspection, Map
+from texgui.descriptors.results import Chart, Inspection, Map
 from texgui.gui.layers import Layer
 from texgui.gui.picture import Cut, Picture
+
+_FEW_VALUES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,18 @@ class Sheet:
     @property
     def badge(self) -> str:
         return badge(self.cut)
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Where there are many, those of a few values each share one."""
+        charts = self.inspection.charts
+        small = [c for c in charts if c.locate is None and c.values.size < _FEW_VALUES]
+        if len(small) < 3:
+            return charts
+        values = np.concatenate([chart.values.ravel() for chart in small])
+        labels = tuple(f"{chart.title}, {label}" for chart in small for label in chart.labels)
+        large = [chart for chart in charts if not any(chart is one for one in small)]
+        return [*large, Chart("Other measures", values, labels)]
 
 
 def badge(cut: Cut) -> str:

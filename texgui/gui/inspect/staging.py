@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QRect
 
 from texgui.gui.jobs import Runner
 from texgui.gui.picture import Cut, Picture
@@ -42,12 +42,16 @@ class StagedRunner(Runner):
         compute: Callable[[Cut], Any],
         key: Hashable,
         method: Hashable = "",
+        origin: tuple[int, int] = (0, 0),
     ) -> None:
-        """`key` holds all else that the result depends on. Each `method` has its own pace."""
+        """`key` holds all else that the result depends on. Each `method` has its own pace.
+
+        `origin` is the picture's pixel at the camera's (0, 0).
+        """
         live, self._picture = picture is self._picture, picture
         paces = self._paces.setdefault(method, [_FIRST_GUESS])
         whole = region.box if region else (0, 0, *picture.size)
-        in_view = self._in_view(whole)
+        in_view = self._in_view(QRect(*whole) & QRect(0, 0, *picture.size), origin)
 
         def stages() -> Iterator[tuple[Cut, Any]]:
             # The best of the last few, since compiling or a busy moment says little.
@@ -71,12 +75,11 @@ class StagedRunner(Runner):
         self._picture = None
         self.cancel()
 
-    def _in_view(self, whole: Box) -> Box:
+    def _in_view(self, whole: QRect, origin: tuple[int, int]) -> Box:
         """With room around it, as a canvas is seldom the camera's shape."""
         rect = self._camera.rect
         wide = rect.adjusted(*(share * rect.width() for share in (-0.2, -0.2, 0.2, 0.2)))
-        seen = wide.intersected(self._camera.bounds).toAlignedRect()
-        seen = seen.intersected(type(seen)(*whole)) or seen
+        seen = (wide.toAlignedRect().translated(*origin) & whole) or whole
         return seen.x(), seen.y(), seen.width(), seen.height()
 
     def _take(self, staged: tuple[Cut, Any]) -> None:

@@ -59,7 +59,7 @@ class Inspect(Workspace):
         self.camera = camera = Camera(self)
         self.editor, points = RegionEditor(session, camera), SamplePoints(camera)
         overlays: list[Overlay] = [self.editor, points]
-        self.regions = RegionActions(self, session, self.editor)
+        self.regions = RegionActions(self, session, self.editor, self._shrink)
         self.original = Original(session, camera, overlays)
         self.charts = Charts()
         self.maps = Maps(session, camera, overlays, self.charts)
@@ -70,7 +70,7 @@ class Inspect(Workspace):
         self.probe = ProbePanel(session, camera, self.maps, points)
         self.exports = Exports(self, session, self.finder)
         self._charted: Sheet | None = None
-        self._enlarged: object = None
+        self._enlargeable = (self.original, self.maps, self.finder)
         self._make_actions()
         self._lay_out()
 
@@ -78,9 +78,10 @@ class Inspect(Workspace):
         self.finder.shown.connect(self._follow_maps)
         self.charts.pointed.connect(self.maps.light_up)
         self.probe.binned.connect(self.charts.mark)
+        self.modes.currentChanged.connect(self._shrink)
         self.modes.currentChanged.connect(self._arrange)
-        for part in (self.original, self.maps, self.finder):
-            part.grid.enlarged.connect(partial(self._enlarge, part))
+        for part in self._enlargeable:
+            part.grid.enlarged.connect(self._enlarge)
         # The camera must know the image before the views ask it what is in sight.
         session.image_loaded.connect(lambda picture: camera.frame(*picture.size))
         self._arrange()
@@ -116,28 +117,11 @@ class Inspect(Workspace):
 
     def menu_entries(self) -> list[QAction | None]:
         regions, compare = self.regions, self.compare
-        return [
-            *self._mode_entries,
-            None,
-            *regions.tools.values(),
-            *(
-                regions.load,
-                regions.next,
-                regions.whole,
-                self.rename,
-                regions.delete,
-                regions.clear,
-            ),
-            *(
-                self.table.copy,
-                None,
-                self.search,
-                compare.pin_subject,
-                compare.pin_parameters,
-                None,
-            ),
-            *(*self._zooms, self.overlay, self.previous_page, self.next_page, self.whole_file),
-        ]
+        making = [*regions.tools.values(), regions.load]
+        editing = [regions.next, regions.whole, self.rename, regions.delete, regions.clear]
+        using = [self.table.copy, self.search, compare.pin_subject, compare.pin_parameters]
+        viewing = [*self._zooms, self.overlay, self.previous_page, self.next_page, self.whole_file]
+        return [*self._mode_entries, None, *making, None, *editing, None, *using, None, *viewing]
 
     def export_entries(self) -> list[QAction]:
         return self.exports.entries()
@@ -234,8 +218,8 @@ class Inspect(Workspace):
             "Compare": (self.compare, self.compare.controls),
         }
         shown = {self.original, *parts[self.mode]}
-        if self._enlarged in shown:
-            shown -= {self.original, self.maps, self.finder, self.compare} - {self._enlarged}
+        if enlarged := {part for part in self._enlargeable if part.grid.is_enlarged}:
+            shown -= {*self._enlargeable, self.compare} - enlarged
         every = {self.original, *(part for group in parts.values() for part in group)}
         for part in sorted(every, key=shown.__contains__):
             part.setVisible(part in shown)
@@ -243,9 +227,15 @@ class Inspect(Workspace):
         self._follow_maps()
         self.session.changed.emit()
 
-    def _enlarge(self, part: object, enlarged: bool) -> None:
-        self._enlarged = part if enlarged else None
+    def _enlarge(self, enlarged: bool) -> None:
+        self.session.told.emit("Double click or press Esc to see all maps again." * enlarged)
         self._arrange()
+
+    def _shrink(self) -> bool:
+        enlarged = [part.grid for part in self._enlargeable if part.grid.is_enlarged]
+        for grid in enlarged:
+            grid.show_alone(None)
+        return bool(enlarged)
 
     def _follow_maps(self) -> None:
         sheet, finding = self.maps.sheet, self.finder.finding if self.mode == "Find" else None
@@ -256,7 +246,7 @@ class Inspect(Workspace):
             title = self.session.project.descriptors[self.session.project.inspected].title
             self.charts.draw(
                 headed(title, sheet.cut) if sheet else title,
-                sheet.inspection.charts if sheet else (),
+                sheet.charts if sheet else (),
             )
 
     def _camera(self) -> Camera:

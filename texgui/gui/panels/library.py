@@ -30,6 +30,7 @@ from texgui.workers import checkpoint
 
 _TILES = (64, 128, 256, 512)
 _OTHER = -1
+_MOST_REMARKS = 1000
 
 
 class LibraryPanel(View):
@@ -54,7 +55,10 @@ class LibraryPanel(View):
         self.setLayout(column(*head, (self.grid, 3), *foot, (self.remarks, 1), spacing=4))
         self.layout().setContentsMargins(6, 0, 0, 0)  # type: ignore[union-attr]
         self._filterer = Runner(self, self._show, session.complained.emit)
+        self._finder = Runner(self, self._highlight, session.complained.emit)
         self._listed: object = None
+        self._filtered_folder = session.project.folder
+        self._scrolled_to: Item | None = None
         self.grid.picked.connect(self.picked)
         self.grid.opened.connect(session.inspect)
         self.filter.textChanged.connect(self.follow)
@@ -62,6 +66,9 @@ class LibraryPanel(View):
 
     def refresh(self) -> None:
         project, items = self.session.project, self._catalogue.items
+        if project.folder != self._filtered_folder:
+            self._filtered_folder = project.folder
+            self.filter.clear()
         self._folder.setText(display_name(project.folder.name) if project.folder else "No folder")
         self._folder.setToolTip(tooltip(display_name(project.folder or "")))
         sizes = sorted({*_TILES, project.tile or _TILES[0]})
@@ -76,12 +83,14 @@ class LibraryPanel(View):
         else:
             self._filterer.cancel()
             self._show(items)
-        if self.grid.current not in (project.image, None):
-            self.grid.point_at(None)
+        self._find_current()
         self._follow_remarks()
 
     def _show(self, items: Sequence[Item]) -> None:
-        self.grid.hold(items)
+        if items is not self.grid.items:
+            self.grid.hold(items)
+            self._finder.cancel()
+            self._find_current()
         catalogue, project = self._catalogue, self.session.project
         total = len(catalogue.items)
         kind = "tile" if project.tile and catalogue.entries else "image"
@@ -94,6 +103,23 @@ class LibraryPanel(View):
             catalogue.error or (text if len(items) == total else f"{len(items):,} of {text}")
         )
 
+    def _find_current(self) -> None:
+        image = self.session.project.image
+        entry = image and replace(image, page=0)
+        if entry == self.grid.current:
+            self._finder.cancel()
+            self._scrolled_to = entry
+        else:
+            self.grid.point_at(None)
+            self._finder.run(partial(_row_of, entry, self.grid.items), entry)
+
+    def _highlight(self, row: int | None) -> None:
+        """It scrolls once for each image, so that indexing does not pull the list about."""
+        if row is not None:
+            entry = self.grid.items[row]
+            self.grid.point_at(row, scroll=entry != self._scrolled_to)
+            self._scrolled_to = entry
+
     def _follow_remarks(self) -> None:
         if self._listed is self._catalogue.remarks:
             return
@@ -104,10 +130,9 @@ class LibraryPanel(View):
         self.left_out.setAccessibleName("Files left out, and notes")
         self.left_out.setVisible(bool(counts))
         lines = [*problems, *notes]
-        more = [f"… and {len(lines) - 1000:,} more. `texgui index` lists all."] * (
-            len(lines) > 1000
-        )
-        self.remarks.setPlainText("\n\n".join(lines[:1000] + more))
+        if (more := len(lines) - _MOST_REMARKS) > 0:
+            lines[_MOST_REMARKS:] = [f"… and {more:,} more. `texgui index` lists all."]
+        self.remarks.setPlainText("\n\n".join(lines))
         if not counts:
             self.remarks.hide()
 
@@ -126,6 +151,13 @@ class LibraryPanel(View):
                 "Change tiles", replace(project.with_query(None), tile=tile, image=None)
             )
         self.refresh()
+
+
+def _row_of(item: Item | None, items: Sequence[Item]) -> int | None:
+    try:
+        return items.index(item) if item else None
+    except ValueError:
+        return None
 
 
 def _matching(items: Sequence[Item], words: list[str], start: int) -> list[Item]:

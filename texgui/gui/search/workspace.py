@@ -52,14 +52,16 @@ class Search(Workspace):
         self.asked: Question | None = None
         self._problem = ""
         self.setup, self.results, self.why = SearchSetup(session), Results(thumbnails), Why()
-        self.marked = MarkedGrid(thumbnails, "Marks", "Click a mark to take it back", 44)
+        self.marked = MarkedGrid(
+            thumbnails, "Marks", "Click a mark, or press Delete, to take it back", 44
+        )
         self._runner = Runner(self, self._answered, self._failed)
         self._make_actions()
         self._lay_out()
         self.results.marked.connect(self._toggle)
         self.results.opened.connect(session.inspect)
         self.results.selectionModel().selectionChanged.connect(self._explain)
-        self.marked.picked.connect(lambda item: self._set_mark(item, None))
+        self.marked.clicked.connect(lambda at: self._set_mark(self.marked.items[at.row()], None))
         self.setup.top_changed.connect(self.refresh)
         catalogue.changed.connect(self.follow)
         session.released.connect(self._apply_if_quick)
@@ -75,7 +77,7 @@ class Search(Workspace):
         self.session.search_for(Subject(item))
 
     def menu_entries(self) -> list[QAction | None]:
-        marking = (self.relevant, self.irrelevant, self.refine, self.clear)
+        marking = (self.relevant, self.irrelevant, self.unmark, self.refine, self.clear)
         return [self.from_file, self.requery, self.inspect, None, *marking, None, self.apply]
 
     def export_entries(self) -> list[QAction]:
@@ -111,6 +113,9 @@ class Search(Workspace):
         self.relevant = entry("Mark relevant", "More like this", partial(self._mark, True), "Y; +")
         self.irrelevant = entry(
             "Mark irrelevant", "Fewer like this", partial(self._mark, False), "N; -"
+        )
+        self.unmark = entry(
+            "Remove mark", "Take the selected mark back", self._unmark, "Del; Backspace"
         )
         self.refine = entry(
             "&Refine", "Rank again, steered by the marks", self._refine, "R; Ctrl+Return"
@@ -181,6 +186,7 @@ class Search(Workspace):
             tally + (f"\nRefined {rounds} time{'s' * (rounds > 1)}" if rounds else "")
         )
         self.refine.setEnabled(marks != (project.rounds[-1] if project.rounds else {}))
+        self.unmark.setEnabled(bool(marks))
         self.clear.setEnabled(bool(marks or rounds))
 
     def _advise(self) -> None:
@@ -249,6 +255,10 @@ class Search(Workspace):
         self.results.point_at(min(line + 1, len(self.results.items) - 1))
         self.results.setFocus()
 
+    def _unmark(self) -> None:
+        if item := (self.marked if self.marked.hasFocus() else self.results).current:
+            self._set_mark(item, None)
+
     def _refine(self) -> None:
         project = self.session.project
         self.session.edit("Refine", replace(project, rounds=(*project.rounds, project.marks)))
@@ -256,19 +266,15 @@ class Search(Workspace):
     def _clear(self) -> None:
         self.session.edit("Clear marks", replace(self.session.project, marks={}, rounds=()))
 
-    def _apply(self) -> None:
+    def _apply(self, drag: object = None) -> None:
         project = self.session.project
         chosen = project.descriptors[project.searched.name]
-        self.session.edit("Apply parameters", searching_with(project, chosen))
+        self.session.edit("Apply parameters", searching_with(project, chosen), drag)
 
     def _apply_if_quick(self) -> None:
         """As part of the change itself, so that one undo takes back both."""
         if self.isVisible() and self.apply.isEnabled() and self._catalogue.is_quick:
-            project = self.session.project
-            chosen = project.descriptors[project.searched.name]
-            self.session.edit(
-                "Apply parameters", searching_with(project, chosen), self.session.dragging
-            )
+            self._apply(self.session.dragging)
 
     def _ask_file(self) -> None:
         if path := dialogs.ask_file(self, "Search with an image"):

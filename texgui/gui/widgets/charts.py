@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from texgui.descriptors.results import Chart
 from texgui.gui.figures import offer_as_figure
@@ -14,6 +14,8 @@ from texgui.gui.widgets.controls import Elided, column, named, row, scrolled
 from texgui.gui.widgets.map_view import number
 from texgui.gui.widgets.matrix import Matrix
 from texgui.gui.widgets.plot import Bars
+
+_MOST_IN_A_COLUMN = 4
 
 
 class ChartRow(QWidget):
@@ -33,8 +35,9 @@ class ChartRow(QWidget):
     def draw(self, chart: Chart, other: Chart | None, series: int) -> None:
         self.chart = chart
         self.title.setText(chart.title)
-        hint = " Point at a bar to light up its pixels." if chart.locate else ""
+        hint = f" Point at a bar {'to light up its pixels' if chart.locate else 'for its name'}."
         named(self.bars, chart.title, f"{chart.title}.{hint}")
+        self.bars.showAxis("bottom", chart.locate is not None)  # only bins have numbers
         self.bars.draw(chart.values, other.values if other else None, series)
         joint = chart.values.ndim == 3 and chart.values.shape[2] == 2 and other is None
         for centre, picture in enumerate(self.pictures):
@@ -69,8 +72,10 @@ class Charts(QFrame):
         self.heading = Elided(role="heading")
         self._made: list[ChartRow] = []
         self.rows: list[ChartRow] = []
-        self._list = column(spacing=2)
-        self.setLayout(column(self.heading, (scrolled(self._list), 1), margin=8, spacing=2))
+        self._grid, self._shape = QGridLayout(), (0, 0)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(2)
+        self.setLayout(column(self.heading, (scrolled(self._grid), 1), margin=8, spacing=2))
         self.setMinimumWidth(260)
         self.setAccessibleName("Histograms")
         offer_as_figure(self)
@@ -78,17 +83,26 @@ class Charts(QFrame):
     def draw(self, heading: str, charts: Sequence[Chart], others: Sequence[Chart] = ()) -> None:
         """`others` are laid over the charts, one each."""
         self.heading.setText(heading)
-        while len(self._made) < len(charts):
-            made = ChartRow()
-            made.pointed.connect(lambda index, made=made: self.pointed.emit(made.chart, index))
-            self._list.addWidget(made, 1)
-            self._made.append(made)
-        self.rows = self._made[: len(charts)]
-        for index, made in enumerate(self._made):
-            made.setVisible(index < len(charts))
+        narrow = len(charts) > _MOST_IN_A_COLUMN and all(c.values.ndim < 3 for c in charts)
+        self._hold(len(charts), columns=2 if narrow else 1)
         for index, chart in enumerate(charts):
             self.rows[index].draw(chart, others[index] if others else None, 0 if others else index)
 
     def mark(self, bins: Sequence[tuple[int, int]]) -> None:
         for index, made in enumerate(self.rows):
             made.bars.mark([flat for chart, flat in bins if chart == index])
+
+    def _hold(self, count: int, columns: int) -> None:
+        if (count, columns) == self._shape:
+            return
+        self._shape = count, columns
+        while len(self._made) < count:
+            made = ChartRow()
+            made.pointed.connect(lambda index, made=made: self.pointed.emit(made.chart, index))
+            self._made.append(made)
+        self.rows = self._made[:count]
+        for index, made in enumerate(self._made):
+            self._grid.addWidget(made, *divmod(index, columns))
+            self._grid.setRowStretch(index, index * columns < count)
+            self._grid.setColumnStretch(index, index < columns)
+            made.setVisible(index < count)

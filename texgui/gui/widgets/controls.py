@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -27,6 +27,7 @@ from texgui.gui.theme import icon
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """Something to lay out, alone or with its stretch. None is empty room."""
+_BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 def tooltip(text: str) -> str:
@@ -52,7 +53,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 class Elided(QLabel):
-    """One line that is shortened to its room, and never asks for more."""
+    """Shortened to its room, and never asking for more. It wraps where it has the height."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
@@ -62,11 +63,13 @@ class Elided(QLabel):
         return QSize(10, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
-        )
+        metrics, text = self.fontMetrics(), self.text()
+        flags = self.alignment().value | Qt.TextFlag.TextWordWrap.value
+        if not self.rect().contains(metrics.boundingRect(self.rect(), flags, text)):
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, self.width())
+            flags = self.alignment().value
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(self.rect(), flags, text)
 
 
 def button(text: str, help: str, clicked: Callable[[], object], style: str = "") -> QPushButton:
@@ -124,6 +127,8 @@ def action_button(source: QAction, text: str = "", style: str = "") -> QPushButt
 class Choice(QComboBox):
     """Calls back only when the user chooses, never when it is set."""
 
+    _tabbed_to = False
+
     def __init__(self, name: str, help: str, chosen: Callable[[Any], object]) -> None:
         super().__init__()
         named(self, name, help)
@@ -140,6 +145,19 @@ class Choice(QComboBox):
             self.addItems([text for text, _ in options])
         values = [value for _, value in options]
         self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._tabbed_to = event.reason() in _BY_TAB
+        super().focusInEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        """Reached with Tab, it keeps the letters that choose an option from the shortcuts."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_letter = event.text().isalpha() and not event.modifiers()
+            if is_letter and self._tabbed_to:
+                event.accept()
+                return True
+        return super().event(event)
 
     def minimumSizeHint(self) -> QSize:
         return super().minimumSizeHint().boundedTo(QSize(80, 100))

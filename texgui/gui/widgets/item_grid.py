@@ -69,9 +69,9 @@ class _Delegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._grid.paint_cell(painter, index.row(), QRectF(option.rect))
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(QPen(colour(Role.Highlight), 2))
+            painter.setPen(QPen(colour(Role.Highlight), 3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(option.rect).adjusted(1, 1, -1, -1), 4, 4)
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5), 4, 4)
         painter.restore()
 
 
@@ -125,12 +125,14 @@ class ItemGrid(QListView):
                 self.verticalScrollBar().setValue(scrolled)
             self.viewport().update()
 
-    def point_at(self, row: int | None) -> None:
+    def point_at(self, row: int | None, *, scroll: bool = True) -> None:
         """Select without signalling it."""
         if row is None:
             self.selectionModel().clear()
         else:
+            self.setAutoScroll(scroll)
             self.setCurrentIndex(self._rows.index(row))
+            self.setAutoScroll(True)
 
     def picture_box(self, cell: QRectF) -> QRectF:
         return QRectF(cell.x(), cell.y(), cell.width(), cell.width()).adjusted(

@@ -17,6 +17,7 @@ from texgui.pixels import Array
 
 Align = Qt.AlignmentFlag
 _MOST_SWATCHES = 12
+_WIDE_ENOUGH = 170
 _HELP = "Wheel: zoom. Drag: pan. Click or arrow keys: move the probe. Double click: enlarge."
 
 
@@ -106,6 +107,11 @@ class MapView(QFrame):
         self.layer = None
         self.canvas.draw(())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow card gives the height that its map cannot use to a second line of title."""
+        is_narrow = self.width() < min(_WIDE_ENOUGH, self.height() - 36)
+        self.title.setFixedHeight((1 + is_narrow) * self.title.fontMetrics().lineSpacing() + 1)
+
     def _read_out(self) -> None:
         hovered = self.canvas.camera.hovered
         self.value.setText(
@@ -134,6 +140,10 @@ class MapGrid(QWidget):
     @property
     def views(self) -> list[MapView]:
         return self._made[: self._count]
+
+    @property
+    def is_enlarged(self) -> bool:
+        return self._alone is not None
 
     def hold(self, count: int) -> list[MapView]:
         while len(self._made) < count:

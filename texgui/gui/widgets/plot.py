@@ -1,14 +1,25 @@
 """A pyqtgraph plot in the window's colours, and the bar chart made from it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPolygonF,
+)
 
 from texgui.gui.theme import SERIES, Role, colour, small_font
 from texgui.pixels import Array
+
+_ARROW = QPolygonF([QPointF(0, -1), QPointF(-3.5, -7), QPointF(3.5, -7)])
 
 
 class Plot(pg.PlotWidget):
@@ -37,6 +48,14 @@ class Plot(pg.PlotWidget):
                 self.getAxis(side).setTextPen(colour(Role.PlaceholderText))
 
 
+def _round_down(value: float) -> float:
+    """To one digit."""
+    if value <= 0:
+        return 0
+    unit = 10.0 ** math.floor(math.log10(value))
+    return math.floor(value / unit) * unit
+
+
 class Bars(Plot):
     """One vector as bars, with an optional second as a line over it."""
 
@@ -49,13 +68,12 @@ class Bars(Plot):
         self._marked: Sequence[int] = ()
         self._current = -1
         self._bars = pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None))
-        self._line = pg.PlotCurveItem(pen=pg.mkPen(SERIES[1], width=1))
+        self._line = QPainterPath()
         self.addItem(self._bars)
-        self.addItem(self._line)
         self.getAxis("left").setWidth(38)
-        self.getAxis("left").setStyle(maxTickLevel=1, maxTextLevel=0)
-        self.getAxis("bottom").setStyle(maxTickLevel=0)
-        self.setMinimumSize(120, 54)
+        self.getAxis("left").setStyle(hideOverlappingLabels=False)
+        self.getPlotItem().setContentsMargins(0, 3, 0, 3)
+        self.setMinimumSize(120, 38)
 
     def draw(self, values: Array, other: Array | None = None, series: int = 0) -> None:
         self.values = np.nan_to_num(values.ravel())
@@ -66,15 +84,18 @@ class Bars(Plot):
         self._bars.setOpts(
             x=np.arange(count), height=self.values, width=width, brush=brush, pen=pen
         )
-        shown = self.values
-        self._line.setVisible(other is not None)
-        if other is not None:
-            self._line.setData(
-                np.arange(count + 1) - 0.5, np.nan_to_num(other.ravel()), stepMode="center"
-            )
-            shown = np.append(shown, self._line.yData)
+        line = np.zeros(0) if other is None else np.nan_to_num(other.ravel())
+        edges = np.arange(len(line) + 1).repeat(2)[1:-1] - 0.5
+        self._line = pg.arrayToQPath(edges, line.repeat(2))
+        self.viewport().update()
+        shown = np.append(self.values, line)
         low, high = shown.min(initial=0), shown.max(initial=0)
         self.setRange(xRange=(-1, count), yRange=(low, high * 1.08 or 1), padding=0)
+        ends = (_round_down(high), -_round_down(-low))
+        levels = [0, *(end for end in ends if abs(end) > (high - low) / 4)]
+        self.getAxis("left").setTicks([[(level, f"{level:g}") for level in levels]])
+        bins = range(0, count, max(1, int(_round_down(count / 4))))
+        self.getAxis("bottom").setTicks([[(index, str(index)) for index in bins]])
 
     def mark(self, bars: Sequence[int]) -> None:
         if bars != self._marked:
@@ -87,15 +108,16 @@ class Bars(Plot):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        marked = [bar for bar in (*self._marked, self._current) if 0 <= bar < len(self.values)]
-        if marked:
-            with QPainter(self.viewport()) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colour(Role.Text))
-                for bar in marked:
-                    arrow = QPolygonF([QPointF(0, -1), QPointF(-3.5, -7), QPointF(3.5, -7)])
-                    painter.drawPolygon(arrow.translated(self.position_of(bar)))
+        with QPainter(self.viewport()) as painter:
+            # Not a plot item, whose pen would be a hairline on a sharp screen and in a figure.
+            painter.setPen(QColor(SERIES[1]))
+            painter.drawPath(self._bars.deviceTransform(self.viewportTransform()).map(self._line))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(Role.Text))
+            for bar in (*self._marked, self._current):
+                if 0 <= bar < len(self.values):
+                    painter.drawPolygon(_ARROW.translated(self.position_of(bar)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         place = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
