@@ -2,6 +2,7 @@ import csv
 import json
 import shlex
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -179,3 +180,25 @@ def test_paths_without_a_command_open_the_window(monkeypatch, paths):
     monkeypatch.setattr("texgui.gui.app.run", lambda given: opened.append(given) or 3)
     run(" ".join(paths), 3)
     assert opened == [list(map(Path, paths))]
+
+
+def test_without_a_home_folder_nothing_is_written_beside_read_only_images(monkeypatch):
+    Path("file").touch()  # Nobody, not even an administrator, can make a folder inside a file.
+    monkeypatch.setenv("TEXGUI_CACHE", "file/cache")
+    monkeypatch.setenv("TEXGUI_CONFIG", "file/config")
+    before = sorted(Path().rglob("*"))
+    for folder in filter(Path.is_dir, before):
+        folder.chmod(0o555)
+    said = data(f"search images {A} --top 4 --preset cdcp-rotation")
+    assert {Path(hit["path"]).parent.name for hit in said["hits"]} == {"fine"}
+    assert sorted(Path().rglob("*")) == before
+
+
+def test_maps_leave_out_nan_pixels_and_note_a_constant_image():
+    pixels = np.full((40, 60), 0.5, np.float32)
+    pixels[:10], pixels[10, 0] = np.nan, np.inf
+    tifffile.imwrite("flat.tif", pixels)
+    with warnings.catch_warnings(action="always"):
+        assert "no texture" in run("maps flat.tif -d lbp -o maps").stderr
+    assert (np.isnan(tifffile.imread("maps/normalised.tif")) == ~np.isfinite(pixels)).all()
+    assert (tifffile.imread("maps/counted.tif")[:, 30].nonzero()[0] == np.arange(11, 39)).all()

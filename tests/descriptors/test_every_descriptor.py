@@ -31,9 +31,17 @@ def test_the_type_of_the_pixels_does_not_matter(name):
     grey_as_rgb = np.dstack([IMAGE] * 3)
     for pixels in (IMAGE * np.uint16(257), IMAGE / 255, IMAGE / np.float32(255), grey_as_rgb):
         assert same(texgui.describe(pixels, name), expected, atol=2e-3), pixels.dtype
-    if create(name).kind == "histogram" or name == "glcm":
-        for pixels in (IMAGE * np.uint16(16), IMAGE.astype(np.int16) - 128, IMAGE.astype(int)):
-            assert same(texgui.describe(pixels, name), expected), pixels.dtype
+    # Dim and signed data differ only where brightness or contrast is measured.
+    settings = {
+        "dwt": {"normalise": True},
+        "co-dglcm": {"normalise": True},
+        "fused": {"colour": False},
+    }
+    descriptor = create(name, **settings.get(name, {}))
+    expected = texgui.describe(IMAGE, descriptor)
+    rounding = {} if descriptor.kind == "histogram" or name == "glcm" else {"atol": 2e-3}
+    for pixels in (IMAGE * np.uint16(16), IMAGE.astype(np.int16) - 128, IMAGE.astype(int)):
+        assert same(texgui.describe(pixels, descriptor), expected, **rounding), pixels.dtype
 
 
 def test_the_memory_layout_does_not_matter(name):
@@ -50,7 +58,9 @@ def test_the_memory_layout_does_not_matter(name):
 def test_a_constant_image_is_finite_and_noted(name):
     with pytest.warns(UserWarning, match="no texture"):
         assert np.isfinite(texgui.describe(np.full(IMAGE.shape, 0.3), name)).all()
-    for values in texgui.maps(np.full(IMAGE.shape, 7, np.uint8), name).values():
+    with pytest.warns(UserWarning, match="no texture"):
+        maps = texgui.maps(np.full(IMAGE.shape, 7, np.uint8), name)
+    for values in maps.values():
         assert np.isfinite(values[75, 85])
 
 
@@ -81,6 +91,8 @@ def test_a_rectangular_mask_is_a_crop(name):
 def test_an_empty_region_gives_nan_and_the_reason(name):
     with pytest.warns(UserWarning, match="region is empty"):
         assert np.isnan(texgui.describe(IMAGE, name, mask=np.zeros(IMAGE.shape, bool))).all()
+    with pytest.warns(UserWarning, match="No pixel has a finite value"):
+        assert np.isnan(texgui.maps(IMAGE * np.nan, name)["normalised"]).all()
 
 
 def test_too_small_an_image_names_the_least_size(name):
@@ -99,7 +111,8 @@ def test_any_region_gives_values_or_a_reason(name, height, width, holes):
     description = create(name).describe(IMAGE, mask)
     assert not np.isinf(description.vector).any()
     assert np.isfinite(description.vector).all() or description.notes
-    assert texgui.maps(IMAGE, name, mask=mask)["normalised"].shape == IMAGE.shape
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        assert texgui.maps(IMAGE, name, mask=mask)["normalised"].shape == IMAGE.shape
 
 
 def test_a_channel_is_analysed_as_a_grey_image(name):

@@ -131,6 +131,7 @@ def test_each_angle_is_left_out_in_turn(made_up):
         ({}, {}, r"c1 has only 2 images, too few for 10 folds.*--folds 2"),
         ({}, {"protocol": "split"}, "no split of its own"),
         ({}, {"protocol": "leave-angle-out"}, "not known to have different angles"),
+        ({"angles": [0, 5, None, 0, 5]}, {"protocol": "leave-angle-out"}, "has no angle"),
         ({"splits": ["train"] * 3 + ["test"] * 2}, {"protocol": "split"}, "c1 has test images but"),
         (
             {"angles": [0, 5, 5, 0, 0]},

@@ -3,7 +3,9 @@ import json
 import shlex
 import shutil
 
+import numpy as np
 import pytest
+import tifffile
 from typer.testing import CliRunner
 
 import texgui
@@ -176,3 +178,11 @@ def test_the_label_file_is_not_overwritten(run, textures):
     line = "evaluate classification set -d lbp --folds 3 --labels labels.csv"
     assert "labels.csv" in run(line).stdout
     assert "never overwritten" in run(f"{line} -o set/labels.csv", 2).stderr
+
+
+def test_an_image_with_a_huge_no_data_value_does_not_stop_the_labelling(run, textures):
+    pixels = np.ones((48, 48), np.float32)
+    pixels[5, 5] = np.finfo(np.float32).min
+    tifffile.imwrite(textures.parent / "survey.tif", pixels)
+    said = json.loads(run("classify set survey.tif set/fine -d dwt --json").stdout)
+    assert len(said["predictions"]) == 6 and "no data" in said["skipped"][0]["reason"]

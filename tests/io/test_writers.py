@@ -141,3 +141,15 @@ def test_copies_are_in_rank_order_and_overwrite_nothing(tmp_path):
     assert [problem.path.name for problem in first.problems] == ["gone.png"]
     assert first.files[0].read_bytes() == source.read_bytes()
     np.testing.assert_array_equal(read_image(first.files[1]).pixels, PIXELS[1:4, 2:6])
+
+
+def test_maps_replace_earlier_maps_but_no_file_of_the_users(tmp_path):
+    write_maps(tmp_path, {"heat": PIXELS * 0})
+    write_maps(tmp_path, {"heat": PIXELS})
+    tifffile.imwrite(mask := tmp_path / "mask.tif", PIXELS)
+    for drawn in (mask.read_bytes(), mask.read_bytes()[:6], b"notes"):
+        mask.write_bytes(drawn)
+        with pytest.raises(ValueError, match=r"mask\.tif was not written by texgui"):
+            write_maps(tmp_path, {"heat": PIXELS * 0, "mask": PIXELS * 0})
+        assert mask.read_bytes() == drawn
+    assert (tifffile.imread(tmp_path / "heat.tif") == PIXELS).all()

@@ -84,18 +84,36 @@ def test_batches_keep_their_order_and_hold_few_large_files():
     assert [result for batch in found for result in batch] == list(map(str, range(5_000)))
 
 
-def test_a_cluster_gives_the_results_of_a_local_run(folder, tmp_path, reads):
-    distributed = pytest.importorskip("distributed")
-    (folder / "empty.png").touch()
-    with distributed.LocalCluster(
+def local_cluster(folder, **options):
+    return pytest.importorskip("distributed").LocalCluster(
         host="127.0.0.1",
         n_workers=1,
         threads_per_worker=2,
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         worker_dashboard_address=None,
-        local_directory=tmp_path / "dask",
-    ) as cluster:
+        local_directory=folder / "dask",
+        **options,
+    )
+
+
+@pytest.mark.parametrize("lost", ["workers", "scheduler"])
+def test_a_cluster_that_goes_away_ends_the_work(tmp_path, monkeypatch, lost):
+    monkeypatch.setattr(batches, "_RESTART_SECONDS", 0.3)
+    with local_cluster(tmp_path, processes=False, protocol="tcp") as cluster:
+        results = batches.on_cluster(cluster.scheduler_address, str, range(100))
+        assert next(results) == ["0", "1", "2"]
+        if lost == "workers":
+            cluster.sync(cluster.workers[0].close)
+        else:
+            cluster.close()
+        with pytest.raises(OSError, match=r"Start (them|it) again"):
+            list(results)
+
+
+def test_a_cluster_gives_the_results_of_a_local_run(folder, tmp_path, reads):
+    (folder / "empty.png").touch()
+    with local_cluster(tmp_path) as cluster:
         library = Library.open(folder, "cdcp", 24, scheduler=cluster.scheduler_address)
     assert not reads
     local = extract([*sorted(folder.glob("*/*")), folder / "empty.png"], CDCP, 24)

@@ -82,10 +82,10 @@ def test_problems_and_notes_are_remembered(folder, save, reads):
 def test_a_refused_file_is_tried_again(folder, monkeypatch):
     locked, read_image = folder / "fine/0.bmp", extraction.read_image
 
-    def refuse(path):
+    def refuse(path, page):
         if path == locked:
             raise PermissionError(13, "Permission denied")
-        return read_image(path)
+        return read_image(path, page)
 
     with monkeypatch.context() as patch:
         patch.setattr(extraction, "read_image", refuse)
@@ -241,3 +241,32 @@ def test_a_sampled_space_is_streamed_saved_and_free_of_history(folder, tmp_path,
     hits = library.search(library.items[0], 6)
     assert [hit.item for hit in hits] == [library.items[plain[n]] for n in (0, 3, 2, 1, 4, 5)]
     assert_as_if_new(library)
+
+
+def test_a_file_with_a_huge_no_data_value_is_skipped_with_the_reason(folder, save, texture):
+    pixels = texture("fine").astype(np.float32)
+    pixels[5, 5] = np.finfo(np.float32).min
+    save(folder / "survey.tif", pixels)
+    library = Library.open(folder, "dwt")
+    with pytest.raises(ValueError, match="no data"):
+        library.search(folder / "survey.tif")
+    (problem,) = library.problems
+    assert problem.path.name == "survey.tif" and "no data" in problem.reason
+
+
+def test_files_that_vanish_or_change_during_indexing(folder):
+    gone, changed, copied = (folder / "streaks" / f"{number}.bmp" for number in range(3))
+
+    def meddle(done, total):
+        if gone.exists():
+            gone.unlink()
+            changed.write_bytes(copied.read_bytes())
+
+    library = Library.open(folder, "lbp", progress=meddle)
+    assert len(library) == 14 and [problem.path for problem in library.problems] == [gone]
+    library.update()
+    assert not library.problems
+    assert [(hit.path, hit.distance) for hit in library.search(copied, 2)] == [
+        (copied, 0),
+        (changed, 0),
+    ]

@@ -136,6 +136,10 @@ def test_messages(folder, tmp_path, texture):
         library.search(texture("fine"), mask=np.zeros((48, 48)))
     with pytest.raises(ValueError, match="must be a hit"):
         library.search(3)
+    for top in (0, 2.5, None, "3"):
+        with pytest.raises(ValueError, match="top must be a whole number"):
+            library.search(texture("fine"), top)
+    assert library.search(texture("fine"), 3, None, None) == library.search(texture("fine"), 3)
     for no_folder in (tmp_path / "nowhere", folder / "fine" / "0.bmp"):
         with pytest.raises(OSError, match="as a folder"):
             Library(no_folder).update()

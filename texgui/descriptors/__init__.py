@@ -37,6 +37,8 @@ def maps(
     """
     method = create(descriptor, **parameters)
     patch = method.patch(pixels, mask)
+    for note in patch.notes():
+        warnings.warn(note, stacklevel=2)
     height, width = checked_pixels(pixels).shape[:2]
     top, left = patch.corner
     margins = ((top, height - top - patch.shape[0]), (left, width - left - patch.shape[1]))

@@ -12,6 +12,10 @@ from texgui.descriptors.patch import Patch
 from texgui.descriptors.results import Block, Chart, Description, Inspection, Map
 from texgui.pixels import CHANNELS, Array
 
+LARGEST_FEATURE = 1e30
+"""From here on, sums of features may overflow float32."""
+
+_TOO_LARGE = 'Some values are too large to compare. If they mean "no data", set them to NaN.'
 _NORMALISE = "Shift and stretch the grey values to a set mean and deviation, without clipping."
 _WHILE_NORMALISED: dict[str, Any] = {"needs": ("normalise", True), "link": None}
 
@@ -124,16 +128,16 @@ class Descriptor(ABC):
 
     def describe_patch(self, patch: Patch) -> Description:
         self.check_vector()
+        notes = patch.notes()
         if not patch.count:
-            why = "The region is empty." if patch.is_region else "No pixel has a finite value."
-            return Description(np.full(len(self.columns()), np.nan), (why,))
+            return Description(np.full(len(self.columns()), np.nan), notes)
         vector = self.vector(patch)
-        what = "region" if patch.is_region else "image"
-        notes = [] if patch.deviation else [f"The {what} is constant: it has no texture."]
+        if (abs(vector) >= LARGEST_FEATURE).any():
+            notes += (_TOO_LARGE,)
         if np.isnan(vector).any():
             lost = (name for name, part in self.split(vector).items() if np.isnan(part).any())
-            notes.append(f"The {what} is too small or too thin for {', '.join(lost)}.")
-        return Description(vector, tuple(notes))
+            notes += (f"The {patch.noun} is too small or too thin for {', '.join(lost)}.",)
+        return Description(vector, notes)
 
     def grey_scale(self, patch: Patch) -> tuple[float, float, float]:
         """The gain on the patch's values, and the mean and the white that they then have."""

@@ -67,6 +67,16 @@ class Patch:
         """Some rows at mean 0 and deviation 1, as float32."""
         return self.rescaled(1 / (self.deviation or np.inf), 0.0, rows)
 
+    @property
+    def noun(self) -> str:
+        return "region" if self.is_region else "image"
+
+    def notes(self) -> tuple[str, ...]:
+        """Why it has no texture for any descriptor to find, if that is so."""
+        if not self.count:
+            return ("The region is empty." if self.is_region else "No pixel has a finite value.",)
+        return () if self.deviation else (f"The {self.noun} is constant: it has no texture.",)
+
     def rescaled(self, gain: float, mean: float, rows: slice = slice(None)) -> Array:
         source = self.grey[rows]
         result = np.empty(source.shape, np.float32)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from texgui.descriptors.base import Descriptor
+from texgui.descriptors.base import LARGEST_FEATURE, Descriptor
 from texgui.io.items import Item, Problem
 from texgui.io.labels import Dataset, Labelled
 from texgui.io.names import display_name, natural_key
@@ -116,11 +116,13 @@ def means_by(groups: Array, scores: Array) -> dict[Any, float]:
 
 def is_blank(descriptor: Descriptor, vectors: Array) -> Array:
     """The rows that have nothing to compare. For fused, that is all without the finest detail."""
-    return np.asarray(np.isnan(vectors[:, :1] if descriptor.kind == "fused" else vectors).all(1))
+    needed = vectors[:, :1] if descriptor.kind == "fused" else vectors
+    return np.asarray(~(abs(needed) < LARGEST_FEATURE).any(axis=1))
 
 
 def blank_problem(descriptor: Descriptor, item: Item) -> Problem:
-    return Problem(item.path, f"{display_name(item)} has too few pixels for {descriptor.name}.")
+    cause = f"has too few pixels, or values too large, for {descriptor.name}"
+    return Problem(item.path, f"{display_name(item)} {cause}.")
 
 
 def describe_set(

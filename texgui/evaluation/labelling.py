@@ -9,7 +9,7 @@ import numpy as np
 
 from texgui.descriptors.base import Descriptor
 from texgui.evaluation.classifiers import guess
-from texgui.evaluation.examples import Described, blank_problem, describe_set, is_blank
+from texgui.evaluation.examples import Described, describe_set, is_blank
 from texgui.evaluation.results import Row
 from texgui.evaluation.settings import Classification
 from texgui.io.folders import find_images
@@ -110,11 +110,11 @@ def label_images(
     batches = extract_batches(items, descriptor, tile, progress=progress)
     for item, file in zip(items, (file for batch in batches for file in batch), strict=True):
         rows = [row for row in file.rows if not is_blank(descriptor, row.vector[None])[0]]
-        notes += [f"{display_name(item)}: {note}" for note in file.notes]
         if rows:
+            notes += [f"{display_name(item)}: {note}" for note in file.notes]
             described.append((item, rows))
         else:
-            problems.append(file.problem or blank_problem(descriptor, item))
+            problems.append(file.problem or Problem(item.path, " ".join(file.notes)))
     if not described:
         raise ValueError(f"There is no image to label. {problems[0] if problems else ''}".strip())
 

@@ -62,6 +62,12 @@ def given_split(examples: Examples) -> list[Fold]:
 
 
 def by_angle(examples: Examples) -> list[Fold]:
+    unknown = [file.path for file in examples.files if file.angle is None]
+    if 0 < len(unknown) < len(examples.files):
+        raise ValueError(
+            f"{display_name(unknown[0])} has no angle, though other images have. Give it one, "
+            "or use k-fold."
+        )
     if examples.angles is None or np.ptp(examples.angles) == 0:
         raise ValueError(
             f"The images of {display_name(examples.dataset.folder)} are not known to have "

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from texgui import __version__
-from texgui.io.names import PathLike, safe_stem
+from texgui.io.names import PathLike, display_name, safe_stem
 from texgui.io.writing import atomic, protect
 from texgui.pixels import Array
 from texgui.workers import Progress, checkpoint, no_progress
+
+_SOFTWARE = "texgui"
 
 
 def write_maps(
@@ -21,7 +23,9 @@ def write_maps(
     sources: Iterable[PathLike] = (),
     progress: Progress = no_progress,
 ) -> list[Path]:
-    """One `NAME.tif` for each map. If one would replace a source, none is written."""
+    """One `NAME.tif` for each map. None is written if one would replace a source or another file
+    that texgui did not write: the user chose the folder, not these names.
+    """
     paths: dict[str, Path] = {}
     for name in maps:
         stem = safe_stem(name)
@@ -29,6 +33,12 @@ def write_maps(
             stem += "_"
         paths[stem.casefold()] = Path(folder, f"{stem}.tif")
     protect(sources, *paths.values())
+    for path in paths.values():
+        if path.is_file() and not _is_ours(path):
+            raise ValueError(
+                f"{display_name(path)} was not written by texgui, and would be overwritten. "
+                "Choose another folder."
+            )
     for done, (name, path) in enumerate(zip(maps, paths.values(), strict=True), 1):
         checkpoint()
         write_tiff(path, maps[name], {"map": name, **(metadata or {})})
@@ -52,9 +62,19 @@ def write_tiff(
             _widely_readable(np.asarray(values)),
             photometric="rgb" if values.ndim == 3 else "minisblack",
             description=description,
-            software="texgui",
+            software=_SOFTWARE,
             metadata=None,
         )
+
+
+def _is_ours(path: Path) -> bool:
+    import tifffile
+
+    try:
+        with tifffile.TiffFile(path) as file:
+            return file.pages.first.software == _SOFTWARE
+    except Exception:  # A damaged TIFF can raise almost anything.
+        return False
 
 
 def _widely_readable(values: Array) -> Array:

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from importlib import import_module
 from itertools import cycle
@@ -20,6 +21,7 @@ _BATCH_BYTES = 2**26  # on disk; it limits how many large files are in memory at
 _QUICK_JOB = 1e-3
 _MOST_PER_TASK = 64
 _CONNECT_SECONDS = 10
+_RESTART_SECONDS = 20  # how long a cluster may be without workers before the work is given up
 
 
 def on_cores(
@@ -74,11 +76,13 @@ def on_cluster(address: str, work: Callable[[In], Out], jobs: Sequence[In]) -> I
                     client.submit(_on_worker, texgui.__version__, work, batch, pure=False)
                 )
                 if len(waiting) >= 4 * threads:
-                    yield _result(waiting.popleft())
+                    yield _result(client, waiting.popleft(), address)
             while waiting:
-                yield _result(waiting.popleft())
+                yield _result(client, waiting.popleft(), address)
         except dask.KilledWorker as error:
             raise OSError(f"Workers at {address} keep dying. Give them more memory.") from error
+        except (CancelledError, dask.client.ClosedClientError, dask.comm.CommClosedError) as error:
+            raise OSError(f"The scheduler at {address} has stopped. Start it again.") from error
 
 
 def _each(work: Callable[[In], Out], jobs: Sequence[In]) -> list[Out]:
@@ -95,10 +99,16 @@ def _on_worker(version: str, work: Callable[[In], Out], jobs: Sequence[In]) -> l
     return _each(work, jobs)
 
 
-def _result(future: Any) -> Any:
-    while not future.done():
-        checkpoint()
+def _result(client: Any, future: Any, address: str) -> Any:
+    """Dask itself would wait for ever once the last worker has gone."""
+    staffed = time.monotonic()
+    while True:
         with suppress(TimeoutError):
             future.exception(timeout=0.2)
-    checkpoint()
-    return future.result()
+        checkpoint()
+        if future.done():
+            return future.result()
+        if client.status == "running" and client.nthreads():
+            staffed = time.monotonic()
+        elif time.monotonic() - staffed > _RESTART_SECONDS:
+            raise OSError(f"The cluster at {address} has lost its workers. Start them again.")

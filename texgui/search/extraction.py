@@ -81,13 +81,9 @@ def digest_of(path: PathLike) -> str:
     """What tells that a file has moved but not changed. Empty where that cannot be told."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            digest = hashlib.sha256()
-            if (size := file.seek(0, 2)) > _DIGEST_BYTES:
+            if os.fstat(file.fileno()).st_size > _DIGEST_BYTES:
                 return ""
-            file.seek(0)
-            for _ in range(0, size, 2**20):
-                digest.update(file.read(min(size, 2**20)))
-            return digest.hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return ""
 

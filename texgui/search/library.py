@@ -1,7 +1,7 @@
 """A folder of images that can be searched."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from texgui.search.extraction import check_job
 from texgui.search.feedback import choose_feedback
 from texgui.search.indexer import Indexer
 from texgui.search.pipeline import Pipeline, check_pipeline
-from texgui.search.queries import Hit, Query, Resolver
+from texgui.search.queries import Hit, Marks, Query, Resolver
 from texgui.search.ranker import Ranker
 from texgui.search.snapshot import Snapshot
 from texgui.workers import Progress, checkpoint, no_progress
@@ -133,8 +133,8 @@ class Library:
         self,
         query: Query,
         top: int = 25,
-        relevant: Iterable[Query] = (),
-        irrelevant: Iterable[Query] = (),
+        relevant: Marks = (),
+        irrelevant: Marks = (),
         *,
         distance: str | None = None,
         feedback: str | None = None,

@@ -16,6 +16,7 @@ from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
 from texgui.search.ranker import Example
 from texgui.search.snapshot import Snapshot
+from texgui.search.spaces import single
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Hit:
 
 Query = Hit | Item | PathLike | Array
 """A path may end in `@X,Y,W,H`. An array holds pixels."""
+Marks = Query | Iterable[Query] | None
 
 
 @dataclass(frozen=True)
@@ -63,14 +65,12 @@ class Resolver:
             return None
         return self.entries.row_of(Item(self._item(query).path))
 
-    def marks(
-        self, relevant: Query | Iterable[Query], irrelevant: Query | Iterable[Query]
-    ) -> tuple[list[Example], list[Example]]:
+    def marks(self, relevant: Marks, irrelevant: Marks) -> tuple[list[Example], list[Example]]:
         """A mark on a whole file goes to all its tiles, but for those that have their own."""
         exact: tuple[list[Example], list[Example]] = ([], [])
         files: tuple[set[int], set[int]] = (set(), set())
         for given, examples, tiles in zip((relevant, irrelevant), exact, files, strict=True):
-            for mark in [given] if isinstance(given, _ONE_MARK) else given:
+            for mark in [given] if isinstance(given, _ONE_MARK) else given or ():
                 if isinstance(mark, np.ndarray):
                     examples.append(self.vector(mark))
                 elif (row := self.entries.row_of(item := self._item(mark))) is not None:
@@ -111,6 +111,6 @@ def _vector(descriptor: Descriptor, pixels: Array, mask: Any, name: str) -> Arra
         description = descriptor.describe(pixels, mask)
     except ValueError as error:
         raise ValueError(f"{name} cannot be searched for. {error}") from None
-    if np.isnan(description.vector).all():
+    if np.isnan(single(description.vector)).all():
         raise ValueError(f"{name} cannot be searched for. {' '.join(description.notes)}")
     return description.vector

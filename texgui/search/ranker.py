@@ -65,8 +65,8 @@ class Ranker:
         unmarked rows, irrelevant rows. With `feedback=None`, marks move their own rows alone.
         Unmarked rows for which `first` is true come before the others.
         """
-        if top < 1:
-            raise ValueError(f"The number of results must be at least 1, not {top}.")
+        if not isinstance(top, int | np.integer) or top < 1:
+            raise ValueError(f"top must be a whole number of at least 1, not {top!r}.")
         learn = None if feedback is None else choose_feedback(feedback)
         relevant, irrelevant = list(relevant), list(irrelevant)
         liked, rejected = rows_among(relevant), rows_among(irrelevant)

@@ -5,7 +5,7 @@ from typing import ClassVar, Self, cast
 
 import numpy as np
 
-from texgui.descriptors.base import Descriptor
+from texgui.descriptors.base import LARGEST_FEATURE, Descriptor
 from texgui.descriptors.fused import Fused
 from texgui.pixels import Array
 from texgui.search import embedding
@@ -15,7 +15,8 @@ from texgui.search.table import spread
 
 def single(vectors: Array) -> Array:
     """Raw vectors as float32. A value too large to compute with, as from "no data", is a gap."""
-    return np.where(abs(vectors) < 1e30, vectors, np.nan).astype(np.float32, copy=False)
+    usable = abs(vectors) < LARGEST_FEATURE
+    return np.where(usable, vectors, np.nan).astype(np.float32, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
