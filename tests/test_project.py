@@ -24,8 +24,8 @@ def test_a_preset_is_taken_exactly():
 def test_each_image_keeps_its_own_regions():
     regions = (Region.parse("0,0,9,9"),)
     project = Project(image=A).with_image_regions(regions)
-    assert project.image_regions == regions
-    assert Project(image=B, regions=project.regions).image_regions == ()
+    assert project.regions == {A: regions}
+    assert Project(image=B, regions=project.regions).with_image_regions(()).regions == {A: regions}
     assert project.with_image_regions(()) == Project(image=A)
 
 

@@ -9,6 +9,9 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_ALWAYS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_PASTED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+
 
 def _skip_blas_probe() -> None:
     """Before its first kernel, numba imports SciPy only to learn whether it has BLAS.
@@ -28,7 +31,7 @@ _skip_blas_probe()
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    options |= {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options |= _ALWAYS
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # a read-only install with no home folder has nowhere to cache
@@ -50,5 +53,4 @@ def inline(function: Function) -> Function:
 
     It takes on the float semantics of its first caller, so share it within one kind of kernel.
     """
-    options = {"forceinline": True, "no_cpython_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(no_cfunc_wrapper=True, **options)(function))
+    return cast(Function, numba.njit(**_ALWAYS, **_PASTED)(function))

@@ -4,10 +4,11 @@ import atexit
 import os
 import shutil
 import tempfile
-from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+_stand_ins: dict[Path, Path] = {}
 
 
 def cache_folder() -> Path:
@@ -22,6 +23,11 @@ def config_folder() -> Path:
     )
 
 
+def lasts(path: Path) -> bool:
+    """False for what will be deleted when this run ends."""
+    return not any(path.is_relative_to(folder) for folder in _stand_ins.values())
+
+
 def _writable(folder: str) -> Path:
     path = Path(folder).absolute()
     try:
@@ -31,9 +37,10 @@ def _writable(folder: str) -> Path:
     return path if os.access(path, os.W_OK) else _stand_in(path)
 
 
-@cache
 def _stand_in(wanted: Path) -> Path:
     """A private folder for this run, for accounts that have no home."""
-    folder = tempfile.mkdtemp(prefix=f"{wanted.name}-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    if wanted not in _stand_ins:
+        folder = tempfile.mkdtemp(prefix=f"{wanted.name}-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        _stand_ins.setdefault(wanted, Path(folder))
+    return _stand_ins[wanted]

@@ -44,13 +44,9 @@ class Project:
     rounds: tuple[Marks, ...] = ()
     """The marks at each refinement. The last of them decide the ranking."""
 
-    @property
-    def image_regions(self) -> tuple[Region, ...]:
-        return self.regions.get(self.image, ()) if self.image else ()
-
     def with_image_regions(self, regions: tuple[Region, ...]) -> Self:
-        by_image = {**self.regions, self.image: regions}
-        return replace(self, regions={item: own for item, own in by_image.items() if item and own})
+        by_image = {**self.regions, self.image: regions} if self.image else self.regions
+        return replace(self, regions={item: own for item, own in by_image.items() if own})
 
     def with_value(self, descriptor: str, name: str, value: Any) -> Self:
         return self.with_descriptor(self.descriptors[descriptor].with_value(name, value))

@@ -79,11 +79,12 @@ def _distinct(vectors: Array) -> tuple[Array, Array]:
 def _principal_axes(rows: Array) -> Array:
     """By subspace iteration. Too few rows leave random axes, which set outside queries apart."""
     axes = np.random.default_rng(0).standard_normal((rows.shape[1], _AXES))
-    scatter = _at_unit_trace(_scatter(rows))
+    rows = rows.astype(float)
+    rows /= np.linalg.norm(rows) or 1
     for _ in range(2):
         checkpoint()
-        axes = np.linalg.qr(scatter @ axes + 1e-7 * axes).Q
-    return np.asarray(axes @ np.linalg.eigh(axes.T @ scatter @ axes).eigenvectors)
+        axes = np.linalg.qr(rows.T @ (rows @ axes) + 1e-7 * axes).Q
+    return np.asarray(axes @ np.linalg.eigh(_scatter(rows @ axes)).eigenvectors)
 
 
 def _neighbour_differences(scores: Array, points: Array) -> Array:

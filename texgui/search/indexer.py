@@ -18,6 +18,7 @@ from texgui.pixels import Array
 from texgui.search.cache import index_file, remove_index, trim_cache
 from texgui.search.extraction import digest_of, extract, extract_batches
 from texgui.search.snapshot import Snapshot, Stamps, computed, fingerprint_of, raw_vectors
+from texgui.search.spaces import SPACES
 from texgui.search.store import Outdated, Record, Store
 from texgui.workers import Progress, parallel_map
 
@@ -107,6 +108,8 @@ class Indexer:
         missing = self._reconcile(store, stamps)
         # Where most is indexed already, a few new files are not worth an early snapshot.
         due = time.monotonic() + 2e-5 * (len(stamps) - len(missing))
+        # Nor is a costly fit, for a folder that is soon done.
+        due += 0.5 if SPACES[self.descriptor.kind].sample_size else 0
         paths, done = [f"{self.folder}{os.sep}{name}" for name in missing], 0
         for batch in extract_batches(
             paths, self.descriptor, self.tile, progress=progress, scheduler=scheduler, digest=True
