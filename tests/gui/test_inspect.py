@@ -233,6 +233,7 @@ def test_a_bad_file_is_named_and_the_window_goes_on(user, inspect, tmp_path):
     Image.fromarray(IMAGE[:3]).save(tmp_path / "thin.png")
     user.open(tmp_path / "thin.png")
     assert "at least 5 × 5" in inspect.maps.notice.text.text()
+    assert [view.title.text() for view in inspect.maps.grid.views] == ["Normalised"]
     user.open(tmp_path / "image.png")
     assert not inspect.notice.isVisible()
     assert np.array_equal(histogram(inspect), texgui.describe(IMAGE, "cdcp"))
@@ -245,6 +246,7 @@ def test_pages_can_be_stepped_through(user, tmp_path):
     for _ in range(3):
         user.press("]")
     assert "page 3 of 3" in user.window.status.image.text()
+    assert user.window.status.image.text().count("page") == 1
     assert np.array_equal(histogram(user.window.inspect), texgui.describe(pages[2], "cdcp"))
 
 
@@ -284,6 +286,12 @@ def test_the_charts_of_fused_are_all_in_sight_and_hold_the_whole_vector(user, in
     for row in inspect.charts.rows:
         assert len(row.bars.values) > 1
         assert row.bars.viewport().visibleRegion().boundingRect().size() == row.bars.size()
+
+
+def test_a_map_of_zeros_has_no_negative_legend(user, inspect):
+    user.choose(inspect.descriptor, "Fused")
+    spans = {layer.title: layer.span for layer in inspect.maps.sheet.layers}
+    assert spans["Strength of colour"] == (0, 1)
 
 
 def test_many_maps_come_in_pages(user, inspect):

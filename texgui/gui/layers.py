@@ -155,7 +155,7 @@ def _span(values: Array, percent: float) -> tuple[float, float]:
     step = math.isqrt(values.size // 2**14) | 1
     some = np.asarray(values[::step, ::step], float)
     some = np.sort(some[np.isfinite(some)])
-    if not len(some):
+    if not some.any():
         return 0.0, 1.0
     skipped = int(len(some) * percent / 100)
     for low, high in (some[[skipped, -1 - skipped]], some[[0, -1]]):

@@ -32,11 +32,13 @@ from texgui.gui.widgets.item_grid import ItemGrid
 class ConfusedGrid(ItemGrid):
     """Under each picture, its class and the one that it was taken for."""
 
-    captions: Sequence[str] = ()
+    classes: Sequence[Sequence[str]] = ()
 
     def paint_cell(self, painter: QPainter, row: int, cell: QRectF) -> None:
         super().paint_cell(painter, row, cell)
-        self.paint_line(painter, cell, 0, self.captions[row])
+        true, taken = self.classes[row]
+        self.paint_line(painter, cell, 0, true)
+        self.paint_line(painter, cell, 1, f"→ {taken}")
 
 
 class ClassificationPage(QWidget):
@@ -48,7 +50,7 @@ class ClassificationPage(QWidget):
         self.matrix = named(HeatTable(), "Confusion matrix", "Click a cell to see its images")
         self.by_class = ScoreBars("Accuracy by class", "In per cent, the worst class first")
         self.by_angle = ScoreBars("Accuracy by angle", "In per cent, by the test image's angle")
-        self.images = ConfusedGrid(thumbnails, "Confused images", "Double-click to inspect", 84, 2)
+        self.images = ConfusedGrid(thumbnails, "Confused images", "Double-click to inspect", 84, 3)
         self.inspect = action(self, "&Inspect this image", "Open it in Inspect", self._inspect, "I")
         self.all_wrong = action(
             self, "All &mistakes", "Show every image that was given a wrong class", self._show_cell
@@ -125,7 +127,7 @@ class ClassificationPage(QWidget):
         which = " taken for ".join(examples.classes[number] for number in cell)
         self.heading.setText(f"{which or 'Mistakes'}: {len(rows):,}")
         pairs = zip(examples.labels[rows], result.predicted[rows], strict=True)
-        self.images.captions = [" → ".join(examples.classes[n] for n in pair) for pair in pairs]
+        self.images.classes = [[examples.classes[n] for n in pair] for pair in pairs]
         self.images.hold([examples.items[row] for row in rows])
         self.images.point_at(None)
         self.images.scrollToTop()

@@ -108,6 +108,7 @@ class Maps(View):
         self.shown.emit()
 
     def _failed(self, message: str) -> None:
+        self.grid.hold(1)
         self._inspected(None)
         self.notice.complain(message)
 

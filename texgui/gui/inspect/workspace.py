@@ -241,7 +241,7 @@ class Inspect(Workspace):
         sheet, finding = self.maps.sheet, self.finder.finding if self.mode == "Find" else None
         self.original.mark(self.maps.lit, finding.mask if finding else None)
         self.exports.found.setEnabled(finding is not None)
-        if sheet is not self._charted:
+        if sheet is None or sheet is not self._charted:
             self._charted = sheet
             title = self.session.project.descriptors[self.session.project.inspected].title
             self.charts.draw(

@@ -1,5 +1,7 @@
 """The status bar: the image, the pixel under the pointer, messages, and work in progress."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
@@ -59,7 +61,11 @@ class StatusBar(QStatusBar):
         picture, point = self._session.picture, self._camera.hovered
         facts = []
         if picture:
-            facts = [short_name(picture.item), "{} × {}".format(*picture.size), picture.depth]
+            facts = [
+                short_name(replace(picture.item, page=0)),
+                "{} × {}".format(*picture.size),
+                picture.depth,
+            ]
             facts += [f"page {picture.item.page + 1} of {picture.pages}"] * (picture.pages > 1)
         self.image.setText("  ·  ".join(facts))
         if picture and point:

@@ -13,22 +13,19 @@ from texgui.project import Marks
 from texgui.search.library import Hit
 
 _BUTTON = 24
+_UNSET = QColor(40, 44, 52, 215)
+_TICK = [((-2, 0), (-0.6, 1.5), (2, -1.5))]
+_CROSS = [((-1.6, -1.6), (1.6, 1.6)), ((-1.6, 1.6), (1.6, -1.6))]
 
 
 def paint_mark(painter: QPainter, box: QRectF, relevant: bool, is_set: bool) -> None:
     """A circle or a square, so that neither the colour nor the sign has to be made out."""
-    painter.setPen(QPen(QColor("white"), 1) if is_set else Qt.PenStyle.NoPen)
-    painter.setBrush(
-        QColor(RELEVANT if relevant else IRRELEVANT) if is_set else QColor(0, 0, 0, 120)
-    )
+    painter.setPen(QPen(QColor(255, 255, 255, 255 if is_set else 150), 1))
+    painter.setBrush(QColor(RELEVANT if relevant else IRRELEVANT) if is_set else _UNSET)
     rounding = box.width() / (2 if relevant else 8)
     painter.drawRoundedRect(box, rounding, rounding)
     painter.setPen(QPen(QColor("white"), box.width() / 11, c=Qt.PenCapStyle.RoundCap))
-    tick, cross = (
-        [((-2, 0), (-0.6, 1.5), (2, -1.5))],
-        [((-1.6, -1.6), (1.6, 1.6)), ((-1.6, 1.6), (1.6, -1.6))],
-    )
-    for stroke in tick if relevant else cross:
+    for stroke in _TICK if relevant else _CROSS:
         painter.drawPolyline([box.center() + QPointF(*at) * box.width() / 9 for at in stroke])
 
 
@@ -101,11 +98,8 @@ class Results(MarkedGrid):
         if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
             picture = self.picture_box(QRectF(self.visualRect(index)))
             for relevant in (True, False):
-                if (
-                    self.button_box(picture, relevant)
-                    .adjusted(-4, -4, 4, 4)
-                    .contains(event.position())
-                ):
+                target = self.button_box(picture, relevant).adjusted(-4, -4, 4, 4)
+                if target.contains(event.position()):
                     self.marked.emit(self.items[index.row()], relevant)
                     return True
         return False
