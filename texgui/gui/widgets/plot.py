@@ -110,8 +110,10 @@ class Bars(Plot):
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             # Not a plot item, whose pen would be a hairline on a sharp screen and in a figure.
-            painter.setPen(QColor(SERIES[1]))
-            painter.drawPath(self._bars.deviceTransform(self.viewportTransform()).map(self._line))
+            if not self._line.isEmpty():
+                to_screen = self._bars.deviceTransform(self.viewportTransform())
+                painter.setPen(QColor(SERIES[1]))
+                painter.drawPath(to_screen.map(self._line))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(Role.Text))
