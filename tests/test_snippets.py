@@ -15,7 +15,7 @@ from texgui import snippets, spelling
 from texgui.analysis.compare import Distortion, compare
 from texgui.analysis.find import TextureField, thresholded
 from texgui.analysis.measure import read_subject, region_table
-from texgui.cli import app
+from texgui.cli.commands import app
 from texgui.descriptors import create
 from texgui.io.items import Item
 from texgui.io.masks import read_regions

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from texgui.workers import checkpoint
+
 Array = NDArray[Any]
 
 CHANNELS = ("luminance", "red", "green", "blue")
@@ -55,6 +57,7 @@ def to_grey(pixels: Array, channel: str = "luminance") -> Array:
     step = max(1, 2**15 // max(1, pixels.shape[1]))
     with np.errstate(invalid="ignore"):
         for top in range(0, len(pixels), step):
+            checkpoint()
             rows = np.asarray(pixels[top : top + step, :, :3], kind)
             # Written around green, so that a grey stored as RGB keeps its exact values.
             green = rows[..., 1]

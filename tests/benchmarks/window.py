@@ -47,8 +47,8 @@ main()
 class Bench:
     def __init__(self):
         self.application = QApplication.instance() or QApplication([])
-        apply_theme("light")
         self.window = Window()
+        apply_theme("light")
         Collector(self.window)
         gc.freeze()
         sys.setswitchinterval(0.001)

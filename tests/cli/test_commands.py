@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter
 from typer.testing import CliRunner
 
 import texgui
-from texgui.cli import app
+from texgui.cli.commands import app
 from texgui.descriptors import DEFAULT, descriptor_types
 from texgui.io.items import Item
 from texgui.project import Project

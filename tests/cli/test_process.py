@@ -19,7 +19,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and termina
 def test_help_and_version_import_nothing_heavy():
     code = """
 import sys, typer
-from texgui.cli import app
+from texgui.cli.commands import app
 group = typer.main.get_command(app)
 lines = ["--version", "--help", *(f"{name} --help" for name in group.commands)]
 for line in lines + [f"evaluate {name} -h" for name in group.commands["evaluate"].commands]:

@@ -9,7 +9,7 @@ import tifffile
 from typer.testing import CliRunner
 
 import texgui
-from texgui.cli import app
+from texgui.cli.commands import app
 
 
 @pytest.fixture

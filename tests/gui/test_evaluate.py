@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from typer.testing import CliRunner
 
 import texgui
-from texgui.cli import app
+from texgui.cli.commands import app
 from texgui.evaluation import sweeps
 from texgui.workers import checkpoint
 

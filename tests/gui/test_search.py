@@ -43,9 +43,7 @@ def mark_all_and_refine(user):
     results, wanted = user.window.search.results, class_of(user.project.query.item)
     user.click_item(results, 0)
     for item in list(results.items):
-        user.press(
-            "Right" if item in user.project.marks else "Y" if class_of(item) == wanted else "N"
-        )
+        user.press("Y" if class_of(item) == wanted else "N")
     user.press("R")
 
 

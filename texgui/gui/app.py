@@ -51,10 +51,10 @@ def run(paths: Sequence[Path] = ()) -> int:
     def follow_theme() -> None:
         theme.apply_theme(str(dialogs.settings().value("theme", "system")))
 
-    follow_theme()
     application.styleHints().colorSchemeChanged.connect(follow_theme)
     application.setWindowIcon(theme.application_icon())
     window = Window()
+    follow_theme()  # after the widgets are put together, or each would be styled at every move
     safety.report_errors(window.notice.complain)
     safety.Collector(window)
     gc.freeze()

@@ -132,7 +132,10 @@ class Menus(QObject):
             )
             choice.setChecked(scheme == dialogs.settings().value("theme", "system"))
             themes.addAction(group.addAction(choice))
-        self._menu("&View", (*switches, None, *docks, reset, None, themes.menuAction()))
+        self._menu(
+            "&View",
+            (*switches, None, window.library.cut, None, *docks, reset, None, themes.menuAction()),
+        )
 
     def _add_help_menu(self) -> None:
         logs = QUrl.fromLocalFile(str(config_folder()))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from threading import Lock
 from typing import Self
 
 from texgui.descriptors.patch import Patch
@@ -37,11 +38,24 @@ class Cut:
         return pixels[:: self.step, :: self.step], mask, (x, y)
 
 
-def _patch(pixels: Array, cut: Cut, channel: str) -> Patch:
-    part, mask, (x, y) = cut.of(pixels)
-    patch = Patch.of(part, mask, channel)
-    corner = y + patch.corner[0] * cut.step, x + patch.corner[1] * cut.step
-    return replace(patch, corner=corner, is_region=patch.is_region or cut.is_preview)
+class _Shared:
+    """A patch that several views ask for at once, and that the first of them makes."""
+
+    def __init__(self, pixels: Array, cut: Cut, channel: str) -> None:
+        self._pixels, self._cut, self._channel = pixels, cut, channel
+        self._turn = Lock()
+        self._made: Patch | None = None
+
+    def get(self) -> Patch:
+        with self._turn:
+            if self._made is None:
+                cut = self._cut
+                part, mask, (x, y) = cut.of(self._pixels)
+                patch = Patch.of(part, mask, self._channel)
+                corner = y + patch.corner[0] * cut.step, x + patch.corner[1] * cut.step
+                is_part = patch.is_region or cut.is_preview
+                self._made = replace(patch, corner=corner, is_region=is_part)
+            return self._made
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +66,19 @@ class Picture:
     pages: int
     depth: str
     orientation: int
-    patch: Callable[[Cut, str], Patch]
-    """Takes a channel too. The last few are kept, as every move of a slider asks again."""
+    _patches: Callable[[Cut, str], _Shared]
 
     @classmethod
     def read(cls, item: Item) -> Self:
         image = read_image(item.path, item.page)
         pixels = item.cut(image.pixels).copy() if item.box else image.pixels
         layer = Layer.of_pixels(pixels, "Original")
-        patches = lru_cache(4)(partial(_patch, pixels))
+        patches = lru_cache(4)(partial(_Shared, pixels))
         return cls(item, pixels, layer, image.pages, image.depth, image.orientation, patches)
+
+    def patch(self, cut: Cut, channel: str) -> Patch:
+        """The last few are kept, as every move of a slider asks again."""
+        return self._patches(cut, channel).get()
 
     @property
     def size(self) -> tuple[int, int]:

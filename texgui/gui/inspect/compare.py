@@ -1,7 +1,7 @@
 """A above B: their maps, their histograms overlaid, and the distance between them."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
@@ -67,8 +67,11 @@ class Described:
     side: Side
     sheet: Sheet
     layers: list[Layer]
-    vector: Array | None
-    """None for a preview, and for parameters that give maps only."""
+
+    @cached_property
+    def vector(self) -> Array:
+        """Apart from the maps, so that they need not wait for it."""
+        return self.side.descriptor.describe_patch(self.sheet.patch).vector
 
 
 class Compare(View):
@@ -170,7 +173,7 @@ class Compare(View):
         heading = "A (blue bars) and B (orange line)" if alike else "A, then B"
         heading += " (preview)" if a.sheet.badge or b.sheet.badge else ""
         self.charts.draw(heading, bars if alike else bars + lines, lines if alike else ())
-        self._comparer.run(partial(_distance, a, b), live=True)
+        self._comparer.run(partial(_distance, a, b), live=not b.sheet.cut.is_preview)
 
     def _failed(self, at: int, message: str) -> None:
         self.results[at] = None
@@ -199,18 +202,12 @@ def _describe(side: Side, cut: Cut) -> Described:
     image = placed(Map("Image", patch.grey, "grey"), patch, cut, side.picture.layer.span)
     if patch.inside is not None:
         image.levels, image.counted = image.levels[:1], patch.inside
-    try:
-        vector = None if cut.is_preview else descriptor.describe_patch(patch).vector
-    except ValueError:
-        vector = None
-    return Described(side, sheet, [image, *sheet.layers], vector)
+    return Described(side, sheet, [image, *sheet.layers])
 
 
 def _distance(a: Described, b: Described) -> tuple[str, str]:
     of_a, of_b = a.side.descriptor, b.side.descriptor
-    for descriptor in (of_a, of_b):
-        descriptor.check_vector()
-    if a.vector is None or b.vector is None:
+    if a.sheet.cut.is_preview or b.sheet.cut.is_preview:
         return "…", "The distance follows when the preview is complete."
     distance = compare(of_a, a.vector, b.vector, descriptor_b=of_b)
     return number(distance), f"{choose_distance(of_a).title} distance"

@@ -15,6 +15,7 @@ from texgui.gui.thumbnails import Thumbnails
 from texgui.gui.widgets.controls import (
     Choice,
     Elided,
+    action,
     action_button,
     button,
     column,
@@ -54,11 +55,15 @@ class LibraryPanel(View):
         foot = self.count, self.left_out, self._open
         self.setLayout(column(*head, (self.grid, 3), *foot, (self.remarks, 1), spacing=4))
         self.layout().setContentsMargins(6, 0, 0, 0)  # type: ignore[union-attr]
+        self.cut = action(
+            self, "Cut into t&iles…", "Choose the size of the tiles", partial(self._cut, _OTHER)
+        )
         self._filterer = Runner(self, self._show, session.complained.emit)
         self._finder = Runner(self, self._highlight, session.complained.emit)
         self._listed: object = None
         self._filtered_folder = session.project.folder
         self._scrolled_to: Item | None = None
+        self.cut.setEnabled(False)
         self.grid.picked.connect(self.picked)
         self.grid.opened.connect(session.inspect)
         self.filter.textChanged.connect(self.follow)
@@ -74,7 +79,7 @@ class LibraryPanel(View):
         sizes = sorted({*_TILES, project.tile or _TILES[0]})
         choices = [("Whole images", None), *((f"Tiles of {size}", size) for size in sizes)]
         self.tiles.offer([*choices, ("Other tile size…", _OTHER)], project.tile)
-        for control in (self.tiles, self.filter):
+        for control in (self.tiles, self.filter, self.cut):
             control.setEnabled(project.folder is not None)
         self._open.setVisible(not items and not self._catalogue.indexer.busy)
         if words := folded(self.filter.text()).split():

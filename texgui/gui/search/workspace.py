@@ -251,7 +251,7 @@ class Search(Workspace):
     def _mark(self, relevant: bool) -> None:
         """By key. It moves on, so that a whole page can be marked without the arrows."""
         line = max(0, self.results.currentIndex().row())
-        self._toggle(self.results.items[line], relevant)
+        self._set_mark(self.results.items[line], relevant)
         self.results.point_at(min(line + 1, len(self.results.items) - 1))
         self.results.setFocus()
 
