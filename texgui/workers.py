@@ -78,6 +78,12 @@ def checkpoint() -> None:
         raise Cancelled
 
 
+def pause(seconds: float) -> None:
+    """Wait, unless the work is cancelled meanwhile."""
+    (_cancel.get() or Event()).wait(seconds)
+    checkpoint()
+
+
 def parallel_map(function: Callable[[In], Out], items: Sequence[In]) -> list[Out]:
     """`function` of each item, in order, on all cores, with a checkpoint before each.
 

@@ -11,7 +11,8 @@ from PIL import Image
 from skimage.feature import local_binary_pattern
 Image.MAX_IMAGE_PIXELS = None
 image = Image.open(sys.argv[1])
-codes = local_binary_pattern(np.array(image.convert("L") if image.mode == "RGB" else image), 8, 1, "uniform")
+grey = np.array(image.convert("L") if image.mode == "RGB" else image)
+codes = local_binary_pattern(grey, 8, 1, "uniform")
 print(np.bincount(codes.astype(int).ravel()))
 """
 

@@ -159,7 +159,7 @@ def regions(bench, folder):
 
 def memory(bench, folder, moves):
     """Two moves a second make 7,200 an hour."""
-    files = sorted((library(folder, 100) / "0").iterdir())[:9] + [image_file(folder, "1024²")]
+    files = [*sorted((library(folder, 100) / "0").iterdir())[:9], image_file(folder, "1024²")]
     slider, sizes = bench.window.parameters.forms["cdcp"].controls["outer_radius"].slider, []
     for move in range(moves):
         if move % 20 == 0:

@@ -6,7 +6,7 @@ import unicodedata
 
 PathLike = str | os.PathLike[str]
 
-_DIGITS = re.compile(r"[0-9]+")
+_DIGITS = re.compile(r"([0-9]+)")
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 _FORBIDDEN = re.compile('[\x00-\x1f\ud800-\udfff<>:"/\\\\|?*]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
@@ -19,7 +19,9 @@ def display_name(path_or_text: object) -> str:
 
 def natural_key(name: str) -> tuple[str, str]:
     """Sorts `img2` before `IMG10`, the same on every platform."""
-    return _DIGITS.sub(lambda number: number[0].zfill(20), name.casefold()), name
+    parts = _DIGITS.split(name.casefold())
+    parts[1::2] = [number.zfill(20) for number in parts[1::2]]
+    return "".join(parts), name
 
 
 def explained(error: OSError, path: PathLike, failure: str, advice: str = "") -> OSError:

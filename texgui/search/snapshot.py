@@ -87,7 +87,7 @@ class Snapshot(Sequence[Item]):
     def labels(self, dataset: Dataset) -> Array:
         """Each entry's label, or None where the data set does not list its file."""
         by_path = {str(file.path): file.label for file in dataset.files}
-        start = os.path.join(self.folder, "")
+        start = os.path.join(self.folder, "")  # noqa: PTH118
         labels = np.array([by_path.get(start + name) for name in self.stamps], object)
         return np.asarray(labels[self.arrays["files"]])
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from texgui.jit import summing_kernel
+from texgui.descriptors.kernels.filters import correlate
+from texgui.jit import kernel, summing_kernel
 from texgui.pixels import Array
 
 
@@ -42,8 +43,39 @@ class Layer:
 
 
 def _smoothed(planes: Array, sigma: float, step: float) -> Array:
+    if step == 1:
+        (weights, down), (_, across) = (_bell(length, sigma) for length in planes.shape[1:])
+        return _blurred(planes, weights, down, across)
     down, across = (_taps(length, sigma, step) for length in planes.shape[1:])
     return _mix_and_transpose(_mix_and_transpose(planes, *down), *across)
+
+
+@lru_cache(maxsize=1024)
+def _bell(length: int, sigma: float) -> tuple[Array, Array]:
+    """Gaussian weights, and for each place the gain that makes those inside sum to 1."""
+    reach = int(3 * sigma)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    inside = np.convolve(np.ones(length), weights)[reach : reach + length]
+    return weights.astype(np.float32), (1 / inside).astype(np.float32)
+
+
+@kernel
+def _blurred(planes: Array, weights: Array, down: Array, across: Array) -> Array:
+    """Rows lie end to end with zeros between them, so that short rows still make long loops."""
+    gap, (count, height, width) = len(weights) // 2, planes.shape
+    stride = width + gap
+    flat, result = np.zeros((height + 2 * gap) * stride, np.float32), np.empty_like(planes)
+    for index in range(count):
+        for row in range(height):
+            source, target = planes[index, row], flat[(row + gap) * stride :]
+            for x in range(width):
+                target[x] = source[x]
+        blurred = correlate(correlate(flat, weights, stride), weights, 1)
+        for row in range(height):
+            source, target = blurred[(row + gap) * stride :], result[index, row]
+            for x in range(width):
+                target[x] = source[x] * across[x] * down[row]
+    return result
 
 
 @lru_cache(maxsize=1024)

@@ -12,9 +12,12 @@ from texgui.gui.picture import Cut, Picture
 from texgui.gui.widgets.camera import Camera
 from texgui.io.items import Box
 from texgui.regions import Region
+from texgui.workers import pause
 
 _PATIENCE = 0.06
 """Seconds. Work that is expected to take longer gets a preview."""
+_BREATH = 0.08
+"""Seconds between a preview and the whole, so that the one is painted and a drag can go on."""
 _PREVIEW_SECONDS = 0.012
 _PREVIEW_PIXELS = (2**16, 2**19)
 _ALWAYS_PREVIEWED = 2**21
@@ -68,6 +71,8 @@ class StagedRunner(Runner):
                 if area >= _PREVIEW_PIXELS[0] / 4:
                     paces[:] = [*paces[-2:], (time.perf_counter() - began) / area]
                 yield cut, result
+                if cut.is_preview:
+                    pause(_BREATH)
 
         self.run(stages, (picture, region, key), live=live)
 
