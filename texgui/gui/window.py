@@ -107,6 +107,7 @@ class Window(QMainWindow):
             away, self._last_active = time.monotonic() - self._last_active, time.monotonic()
             if self.isActiveWindow() and away > _RECHECK_SECONDS and self.catalogue.complete:
                 self.catalogue.update()
+                self.thumbnails.renew()
         super().changeEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:

@@ -37,7 +37,7 @@ class RegionModel(QAbstractTableModel):
 
     def hold(self, table: Table) -> None:
         """A table of the same shape only changes its values, so that the scrolling survives."""
-        if (len(table), table.names) == (len(self.table), self.table.names):
+        if len(table) and (len(table), table.names) == (len(self.table), self.table.names):
             self.table = table
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(table) - 1, self.columnCount() - 1)

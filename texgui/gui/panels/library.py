@@ -84,7 +84,7 @@ class LibraryPanel(View):
         self._open.setVisible(not items and not self._catalogue.indexer.busy)
         if words := folded(self.filter.text()).split():
             start = len(str(project.folder))
-            self._filterer.run(partial(_matching, items, words, start), (id(items), words))
+            self._filterer.run(partial(_matching, items, words, start), (items, words))
         else:
             self._filterer.cancel()
             self._show(items)

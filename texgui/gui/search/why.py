@@ -56,7 +56,7 @@ class Why(QFrame):
     def explain(self, library: Library, query: Subject, hit: Item, distance: str | None) -> None:
         self.heading.setText(f"Why {short_name(hit)} matched")
         self.place.draw(Subject(hit))
-        key = (library, id(library.items), query, hit, distance)
+        key = (library, library.items, query, hit, distance)
         self._runner.run(partial(_reasons, library, query, hit, distance), key)
 
     def _take(self, reasons: _Reasons) -> None:

@@ -96,7 +96,7 @@ class Search(Workspace):
         if library and project.query and self._catalogue.entries:
             marks = project.rounds[-1] if project.rounds else {}
             question = Question(library, project.query, marks, project.options, self.setup.top)
-            self._runner.run(question.ask, (question, id(self._catalogue.entries)))
+            self._runner.run(question.ask, (question, self._catalogue.entries))
         else:
             self._runner.cancel()
             self.asked, self._problem = None, ""
