@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QSlider, QTabBar
 
 from tests.descriptors.reference import texture
 from tests.gui.user import LEFT, PLAIN, entries_of
+from texgui.gui.inspect.sheet import Sheet
 from texgui.gui.picture import Cut
 from texgui.gui.search.asking import Question
 from texgui.gui.widgets.canvas import Canvas
@@ -64,11 +65,14 @@ def check_views(user):
     assert picture is None or picture.item == project.image
     if inspect.maps.isVisible() and inspect.maps.sheet:
         descriptor = project.descriptors[project.inspected]
-        fresh = descriptor.inspect(picture.patch(Cut(session.region), descriptor.channel))
+        fresh = Sheet.of_picture(descriptor, picture, Cut(session.region))
         for row, chart in zip(inspect.charts.rows, fresh.charts, strict=True):
             assert np.allclose(row.bars.values, np.nan_to_num(chart.values.ravel()))
-        for view, found in zip(inspect.maps.grid.views[1:], fresh.maps.values(), strict=True):
-            assert np.array_equal(view.layer.levels[0], found.values, equal_nan=True)
+        for layer, wanted in zip(inspect.maps.sheet.layers, fresh.layers, strict=True):
+            assert np.array_equal(layer.levels[0], wanted.levels[0], equal_nan=True)
+        page = [view.layer for view in inspect.maps.grid.views[1:]]
+        assert page
+        assert set(page) <= set(inspect.maps.sheet.layers)
     elif inspect.maps.isVisible():
         assert inspect.maps.notice.isVisible()
     if search.isVisible() and search.asked:
