@@ -44,8 +44,7 @@ class Layer:
 
 def _smoothed(planes: Array, sigma: float, step: float) -> Array:
     if step == 1:
-        (weights, down), (_, across) = (_bell(length, sigma) for length in planes.shape[1:])
-        return _blurred(planes, weights, down, across)
+        return _blurred(planes, *_bell(planes.shape[1], sigma), _bell(planes.shape[2], sigma)[1])
     down, across = (_taps(length, sigma, step) for length in planes.shape[1:])
     return _mix_and_transpose(_mix_and_transpose(planes, *down), *across)
 
