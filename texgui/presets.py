@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from texgui.descriptors.base import Descriptor
-from texgui.descriptors.registry import create
+from texgui.descriptors.registry import DEFAULT, create
 from texgui.io.names import PathLike, display_name, explained, folded, natural_key, safe_stem
 from texgui.io.writing import atomic
 from texgui.locations import config_folder
@@ -97,6 +98,19 @@ def load_preset(name_or_file: PathLike) -> Preset:
         return Preset.from_json_data(_contents(path)[1])
     except ValueError as error:
         raise ValueError(f"The preset {display_name(path)} cannot be used. {error}") from None
+
+
+def under_preset(
+    preset: PathLike | Preset | None, descriptor: str | Descriptor | None, values: Mapping[str, Any]
+) -> tuple[Descriptor, dict[str, Any]]:
+    """The descriptor with `values` over the preset's, and the options if it is the chosen one."""
+    if not isinstance(preset, Preset):
+        preset = Preset(DEFAULT, {}) if preset is None else load_preset(preset)
+    if not isinstance(descriptor, Descriptor):
+        name = create(descriptor or preset.descriptor).name
+        descriptor = preset.descriptors.get(name, name)
+    method = create(descriptor, **values)
+    return method, dict(preset.options) if method.name == preset.descriptor else {}
 
 
 def save_preset(name_or_file: PathLike, preset: Preset) -> Path:

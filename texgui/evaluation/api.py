@@ -10,7 +10,6 @@ from dataclasses import fields
 from typing import Any, cast
 
 from texgui.descriptors.base import Descriptor
-from texgui.descriptors.registry import DEFAULT, create
 from texgui.evaluation.axes import make_axis
 from texgui.evaluation.classification import Accuracy
 from texgui.evaluation.labelling import Labelling, label_images
@@ -20,7 +19,7 @@ from texgui.evaluation.sweeps import Sweep, sweep_points
 from texgui.evaluation.trials import Trial, evaluate
 from texgui.io.labels import read_dataset
 from texgui.io.names import PathLike
-from texgui.presets import Preset, load_preset
+from texgui.presets import under_preset
 from texgui.workers import Progress, no_progress
 
 SCORES: dict[str, type[Classification | Retrieval]] = {
@@ -112,13 +111,9 @@ def make_trial(
 ) -> Trial:
     """`options` go over those of their `preset`, which hold only for its own descriptor."""
     names, options = {field.name for field in fields(kind)}, dict(options)
-    preset = options.pop("preset", None) or Preset(DEFAULT, {})
-    preset = preset if isinstance(preset, Preset) else load_preset(preset)
-    if not isinstance(descriptor, Descriptor):
-        name = create(descriptor or preset.descriptor).name
-        descriptor = preset.descriptors.get(name, name)
-    method = create(descriptor, **{k: v for k, v in options.items() if k not in names})
-    saved: dict[str, Any] = dict(preset.options) if method.name == preset.descriptor else {}
+    preset = options.pop("preset", None) or None
+    values = {key: value for key, value in options.items() if key not in names}
+    method, saved = under_preset(preset, descriptor, values)
     if options.get("classifier") == "elm":
         saved.pop("distance", None)
     settings = kind(**{k: v for k, v in (saved | options).items() if k in names})

@@ -37,6 +37,12 @@ class Cut:
             x, y = x + found.box[0], y + found.box[1]
         return pixels[:: self.step, :: self.step], mask, (x, y)
 
+    def patch(self, part: Array, mask: Array | None, at: tuple[int, int], channel: str) -> Patch:
+        """Of the pixels that `of` gives, placed with their corner at an x and y."""
+        patch = Patch.of(part, mask, channel)
+        corner = at[1] + patch.corner[0] * self.step, at[0] + patch.corner[1] * self.step
+        return replace(patch, corner=corner, is_region=patch.is_region or self.is_preview)
+
 
 class _Shared:
     """A patch that several views ask for at once, and that the first of them makes."""
@@ -49,12 +55,7 @@ class _Shared:
     def get(self) -> Patch:
         with self._turn:
             if self._made is None:
-                cut = self._cut
-                part, mask, (x, y) = cut.of(self._pixels)
-                patch = Patch.of(part, mask, self._channel)
-                corner = y + patch.corner[0] * cut.step, x + patch.corner[1] * cut.step
-                is_part = patch.is_region or cut.is_preview
-                self._made = replace(patch, corner=corner, is_region=is_part)
+                self._made = self._cut.patch(*self._cut.of(self._pixels), self._channel)
             return self._made
 
 

@@ -1,16 +1,14 @@
 """Search results as files in a folder, named so that they sort by rank."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from texgui.io.items import Item, Problem
 from texgui.io.maps import write_tiff
 from texgui.io.names import PathLike, explained, safe_stem
-from texgui.io.writing import atomic
+from texgui.io.writing import atomic, unused_path
 from texgui.workers import Progress, checkpoint, no_progress
 
 
@@ -46,7 +44,7 @@ def _copy(source: Path, start: Path) -> Path | Problem:
         original = source.open("rb")
     except OSError as error:
         return Problem(source, str(explained(error, source, "cannot be opened")))
-    target = _unused(start, source.suffix)
+    target = unused_path(start, source.suffix)
     with original, atomic(target) as temporary, temporary.open("wb") as copy:
         shutil.copyfileobj(original, copy)
     return target
@@ -59,11 +57,6 @@ def _cut_out(item: Item, start: Path) -> Path | Problem:
         return Problem(item.path, str(error))
     page = f"_page{item.page + 1}" if item.page else ""
     corner = f"_x{item.box[0]}_y{item.box[1]}" if item.box else ""
-    target = _unused(Path(f"{start}{page}{corner}"), ".tif")
+    target = unused_path(Path(f"{start}{page}{corner}"), ".tif")
     write_tiff(target, pixels, {"source": str(item)})
     return target
-
-
-def _unused(start: Path, suffix: str) -> Path:
-    names = (f"{start}{f' ({number})' if number > 1 else ''}{suffix}" for number in count(1))
-    return Path(next(name for name in names if not os.path.lexists(name)))

@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from texgui.io.names import PathLike, display_name, explained
@@ -69,3 +70,9 @@ def _prepare(target: Path) -> None:
         raise OSError(errno.EINVAL, "it is a folder" if target.is_dir() else "it is not a file")
     elif not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")
+
+
+def unused_path(start: Path, suffix: str = "") -> Path:
+    """That name, or else the first of `name (2)`, `name (3)` and so on that is free."""
+    names = (f"{start}{f' ({number})' if number > 1 else ''}{suffix}" for number in count(1))
+    return Path(next(name for name in names if not os.path.lexists(name)))

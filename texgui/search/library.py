@@ -15,7 +15,7 @@ from texgui.io.items import Item, Problem
 from texgui.io.labels import read_dataset
 from texgui.io.names import PathLike, display_name
 from texgui.pixels import Array
-from texgui.presets import Preset, load_preset
+from texgui.presets import Preset, under_preset
 from texgui.search.distances import choose_distance
 from texgui.search.extraction import check_job
 from texgui.search.feedback import choose_feedback
@@ -74,14 +74,8 @@ class Library:
 
         Without a descriptor, it is the preset's or the default. Parameters go over a preset's.
         """
-        options: dict[str, str] = {}
-        if preset is not None:
-            preset = preset if isinstance(preset, Preset) else load_preset(preset)
-            if not isinstance(descriptor, Descriptor):
-                name = create(descriptor or preset.descriptor).name
-                descriptor = preset.descriptors.get(name, name)
-            options = preset.options if create(descriptor).name == preset.descriptor else {}
-        library = cls(folder, create(descriptor or DEFAULT, **parameters), tile)
+        method, options = under_preset(preset, descriptor, parameters)
+        library = cls(folder, method, tile)
         library.options |= options
         library.options = library._options(pipeline=pipeline, labels=labels)
         library.update(progress, scheduler=scheduler)

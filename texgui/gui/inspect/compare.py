@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from texgui.analysis.compare import Distortion, compare
-from texgui.descriptors import Descriptor, Patch
+from texgui.descriptors import Descriptor
 from texgui.descriptors.results import Map
 from texgui.gui.inspect.sheet import Sheet, placed
 from texgui.gui.inspect.staging import StagedRunner
@@ -195,10 +195,8 @@ def _describe(side: Side, cut: Cut) -> Described:
     # Turning grows the canvas, whose middle is to stay in place.
     x, y = x - (pixels.shape[1] - width) // 2 * cut.step, y - (len(pixels) - height) // 2 * cut.step
     left, top = side.origin
-    descriptor, patch = side.descriptor, Patch.of(pixels, mask, side.descriptor.channel)
-    corner = (y - top + patch.corner[0] * cut.step, x - left + patch.corner[1] * cut.step)
-    patch = replace(patch, corner=corner, is_region=patch.is_region or cut.is_preview)
-    sheet = Sheet.of(descriptor, patch, cut)
+    patch = cut.patch(pixels, mask, (x - left, y - top), side.descriptor.channel)
+    sheet = Sheet.of(side.descriptor, patch, cut)
     image = placed(Map("Image", patch.grey, "grey"), patch, cut, side.picture.layer.span)
     if patch.inside is not None:
         image.levels, image.counted = image.levels[:1], patch.inside

@@ -1,16 +1,15 @@
 """What Inspect writes to files. Everything is computed afresh, so that no preview gets in."""
 
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from texgui.analysis.find import TextureField, thresholded
+from texgui.analysis.api import find_defects, find_texture
 from texgui.analysis.measure import provenance, region_table
 from texgui.descriptors import maps
 from texgui.gui import dialogs
-from texgui.gui.inspect.find import Find, heat_map
+from texgui.gui.inspect.find import Find
 from texgui.gui.jobs import Runner
 from texgui.gui.session import Session
 from texgui.gui.sources import source_files
@@ -18,6 +17,7 @@ from texgui.gui.widgets.controls import action
 from texgui.io.maps import write_maps
 from texgui.io.names import display_name, safe_stem
 from texgui.io.tables import write_table
+from texgui.io.writing import unused_path
 
 
 class Exports:
@@ -76,14 +76,17 @@ class Exports:
         if picture and (parent := dialogs.ask_folder(self._parent, "Export the heat map into")):
 
             def write(runner: Runner) -> str:
-                shape = picture.pixels.shape[:2]
-                heat = heat_map(
-                    TextureField(picture.pixels, values["window"]), region, defects, shape
-                )
-                mask, fraction = thresholded(heat, values["threshold"], shape)
-                about = {"source": str(picture.item), "region": region, "area_fraction": fraction}
-                made = {"heat": heat.aligned(shape), "mask": mask}
-                folder = unused_folder(parent, f"{picture.item.path.stem}-{heat.title.lower()}")
+                if region and not defects:
+                    kind, found = "likeness", find_texture(picture.pixels, region, **values)
+                else:
+                    kind, found = "oddness", find_defects(picture.pixels, region, **values)
+                about = {
+                    "source": str(picture.item),
+                    "region": region,
+                    "area_fraction": found.area_fraction,
+                }
+                made = {"heat": found.heat, "mask": found.mask}
+                folder = unused_folder(parent, f"{picture.item.path.stem}-{kind}")
                 write_maps(folder, made, about | values, source_files(project), runner.report)
                 return f"Saved the heat map and the mask in {display_name(folder)}."
 
@@ -92,5 +95,4 @@ class Exports:
 
 def unused_folder(parent: Path, name: str) -> Path:
     """A folder dialog asks nothing about replacing files, so each export gets its own folder."""
-    names = (safe_stem(name) + (f" ({number})" if number > 1 else "") for number in count(1))
-    return next(parent / name for name in names if not (parent / name).exists())
+    return unused_path(parent / safe_stem(name))
