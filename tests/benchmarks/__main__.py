@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("descriptors", "window", "commands", "search", "evaluation")
+GROUPS = ("descriptors", "window", "commands", "search", "evaluation", "tasks")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
